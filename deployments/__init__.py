@@ -1,0 +1,1 @@
+"""Run a workspace on a schedule."""

@@ -1,0 +1,1 @@
+"""What Python callers use. Each function checks its input before it imports Prefect or starts anything."""

@@ -1,0 +1,1 @@
+"""A run's set-up: the Prefect server, the workers, progress."""

@@ -1,0 +1,1 @@
+"""Cut the unmatched units into blocks and run HDBSCAN on each."""

@@ -1,0 +1,1 @@
+"""Compare a grouping with labels."""

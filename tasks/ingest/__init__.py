@@ -1,0 +1,1 @@
+"""Read users' files into the mention table."""

@@ -1,0 +1,57 @@
+"""What every task is told about the run that it is part of."""
+
+import os
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from .cache import Cache
+from .settings import Common
+
+S = TypeVar("S", bound=Common, covariant=True)
+
+
+class Model(NamedTuple):
+    name: str
+    folder: str
+    weights: str  # digest; a KB's centroids are comparable with vectors of the same weights
+    revision: str  # digest of weights, tokenizer and configuration; the embedding cache's key
+
+
+class Pinned(NamedTuple):
+    """A file or folder, and a digest of what it held when the run began."""
+
+    path: Path
+    digest: str
+
+
+@dataclass(frozen=True)
+class Job(Generic[S]):
+    settings: S
+    cache: Cache
+    model: Model
+    workers: int
+    kb: Pinned | None = None
+    decisions: Path | None = None  # a table in the cache
+    skipped_blocks: tuple[str, ...] = ()  # failed blocks that `retry --block` leaves alone
+
+    def describe(self) -> dict[str, Any]:
+        """For run.json."""
+        return {
+            "sameware": version("sameware"),
+            "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+            "settings": asdict(self.settings),
+            "model": {"name": self.model.name, "revision": self.model.revision},
+            "kb": self.kb and {"path": str(self.kb.path), "digest": self.kb.digest},
+        }
+
+    @property
+    def threads(self) -> int:
+        """For each worker, so that threads × workers is the core count."""
+        return max(1, cores() // self.workers)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,1 @@
+"""The knowledge base: known entities with their aliases and centroids."""

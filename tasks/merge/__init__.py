@@ -1,0 +1,1 @@
+"""Join units into entities, from the strongest link down."""

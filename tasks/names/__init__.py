@@ -1,0 +1,1 @@
+"""Collapse mentions into the units that the later steps work on."""

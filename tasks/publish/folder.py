@@ -1,0 +1,42 @@
+"""Fill a result folder."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import orjson
+import polars as pl
+
+from ..cache import load
+from ..files import write_json
+from .assemble import Tables
+from .result import FORMAT, MANIFEST
+
+
+def write_result(folder: Path, tables: Tables[Path], run: dict[str, Any]) -> None:
+    for name, path in tables._asdict().items():
+        if name != "totals":
+            shutil.copyfile(path, folder / f"{name}.parquet")
+    (folder / "clusters.json").write_bytes(orjson.dumps(clusters(load(tables.mentions, "mention_id", "entity_id"))))
+    names = load(tables.names, "unit", "reason", "mentions")
+    manifest = {
+        "format_version": FORMAT,
+        "counts": load(tables.totals).row(0, named=True),
+        "links_by_proposer": _tally(names.unique("unit").filter(~pl.col("reason").is_in(["same name", "placeholder", "ignored"])), "reason"),
+        "mentions_by_reason": _tally(names, "reason", "mentions"),
+        "changes": _tally(load(tables.changes, "change"), "change"),
+        **run,
+    }
+    write_json(folder / MANIFEST, manifest | {"files": sorted(path.name for path in folder.iterdir())})
+
+
+def clusters(mentions: pl.DataFrame) -> list[list[str]]:
+    """An ignored mention has no entity, and stands alone."""
+    ordered = mentions.sort("entity_id", "mention_id", nulls_last=True)
+    alone = pl.when(pl.col("entity_id").is_null()).then("mention_id").alias("alone")
+    return ordered.group_by("entity_id", alone, maintain_order=True).agg("mention_id")["mention_id"].to_list()
+
+
+def _tally(table: pl.DataFrame, by: str, weight: str | None = None) -> dict[str, int]:
+    counted = table.group_by(by).agg(n=pl.col(weight).sum() if weight else pl.len())
+    return dict(counted.sort("n", by, descending=[True, False]).rows())

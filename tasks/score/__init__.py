@@ -1,0 +1,1 @@
+"""Propose pairs of names and score them."""

@@ -1,0 +1,33 @@
+"""CSV that is safe to open in a spreadsheet."""
+
+from pathlib import Path
+
+import orjson
+import polars as pl
+
+# What a spreadsheet would take for a formula, with any apostrophes already before it.
+FORMULA = r"('*\s*[=+\-@]|'*[\t\r])"
+
+
+def to_cell(text: pl.Expr) -> pl.Expr:
+    return text.str.replace(f"^{FORMULA}", "'$1")
+
+
+def from_cell(text: pl.Expr) -> pl.Expr:
+    return text.str.replace(f"^'{FORMULA}", "$1")
+
+
+def write_csv(table: pl.DataFrame, path: Path) -> None:
+    """Lists of text are joined with " | ", and other nested values become JSON."""
+    flat = pl.DataFrame([_flat(column) for column in table]).with_columns(to_cell(pl.col(pl.String)))
+    flat.columns = pl.select(to_cell(pl.lit(pl.Series(flat.columns)))).to_series().to_list()
+    flat.write_csv(path, include_bom=True)
+
+
+def _flat(column: pl.Series) -> pl.Series:
+    if column.dtype == pl.List(pl.String):
+        return column.list.join(" | ")
+    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration):
+        texts = [None if value in (None, []) else orjson.dumps(value, default=str).decode() for value in column.to_list()]
+        return pl.Series(column.name, texts, pl.String)
+    return column.cast(pl.String) if column.dtype in (pl.Categorical, pl.Enum) else column

@@ -1,0 +1,1 @@
+"""What can be said of a spelling alone: its key, its core, its words."""
