@@ -26,5 +26,8 @@ def write_jsonl(path: Path, rows: Iterable[dict]) -> Path:
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print("| " + " | ".join(header) + " |\n" + "|---" * len(header) + "|")
     for row in rows:
-        print("| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row) + " |", flush=True)
+        print(
+            "| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row) + " |",
+            flush=True,
+        )
     print()

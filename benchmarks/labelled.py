@@ -55,7 +55,10 @@ def pair_rows() -> list[dict]:
     """The curated pairs, each with the fold of its head name."""
     names = {row["mention_id"]: row["mention"] for row in read_jsonl(PAIRS / "mentions.jsonl")}
     with (PAIRS / "pairs.csv").open(encoding="utf-8", newline="") as file:
-        return [row | {"head": names[row["a"]], "name": names[row["b"]], "fold": fold(names[row["a"]])} for row in csv.DictReader(file)]
+        return [
+            row | {"head": names[row["a"]], "name": names[row["b"]], "fold": fold(names[row["a"]])}
+            for row in csv.DictReader(file)
+        ]
 
 
 @functools.cache
@@ -68,29 +71,47 @@ def _pair_examples() -> pl.DataFrame:
     return labelled_pairs(PAIRS / "mentions.jsonl", PAIRS / "pairs.csv")
 
 
-@functools.cache
-def _cran_examples() -> pl.DataFrame:
-    """All distinct. Once with one mention each, and once as often as papers name them, for the frequency contrast."""
-    rows = read_jsonl(CRAN)
-    counts = dict(pl.read_csv(DATA / "names.csv").rows())
-    copies = [[row | dict.fromkeys(["mention_id", "docid"], f"{row['mention_id']}-{n}") for n in range(min(counts.get(row["mention"], 1), 50))] for row in rows]
-    once = labelled_files("cran", rows, [[row["mention_id"]] for row in rows])
-    often = labelled_files("cran-often", [row for group in copies for row in group], [[row["mention_id"] for row in group] for group in copies])
-    return pl.concat([labelled_pairs(*once), labelled_pairs(*often)]).unique(maintain_order=True)
+def _listed(name: str, listed: list[dict]) -> pl.DataFrame:
+    """From rows of entity, name, documents, type and relations."""
+    rows, clusters = [], {}
+    for number, row in enumerate(listed):
+        relations = [
+            {"type": kind, "mention": row[kind]} for kind in ("Developer", "URL", "Abbreviation") if row.get(kind)
+        ]
+        for copy in range(row["documents"]):
+            id = f"{number}-{copy}"
+            given = relations if copy % 2 == 0 else []
+            rows.append(
+                {"mention": row["name"], "mention_id": id, "docid": id, "type": row["type"], "relations": given}
+            )
+            clusters.setdefault(row["entity"], []).append(id)
+    return labelled_pairs(*labelled_files(name, rows, list(clusters.values())))
 
 
 @functools.cache
-def _own_examples() -> pl.DataFrame:
-    return labelled_pairs(ROOT / "data/training/mentions.jsonl", ROOT / "data/training/labels.json")
+def _listed_examples() -> pl.DataFrame:
+    """The public sets lack look-alikes at the frequencies of a large corpus, so these add them."""
+    own = pl.read_csv(ROOT / "data/training.csv").to_dicts()
+    packages = [
+        {"entity": row["mention"], "name": row["mention"], "documents": 1, "type": "Application"}
+        for row in read_jsonl(CRAN)
+    ]
+    counts, ours = dict(pl.read_csv(DATA / "names.csv").rows()), {row["name"].lower() for row in own}
+    cited = [
+        row | {"documents": min(counts.get(row["name"], 1), 50)} for row in packages if row["name"].lower() not in ours
+    ]
+    # The second time with names alone, as most tables give them.
+    bare = [{name: row[name] for name in ("entity", "name", "documents")} | {"type": "Application"} for row in own]
+    return pl.concat([_listed("cran", packages), _listed("own", own), _listed("both", bare + cited)])
 
 
 def examples(scored: str | None = None, k: int | None = None) -> pl.DataFrame:
-    """Everything but fold k of the set that is scored. gold and predicted share papers, so neither trains for the other."""
+    """All but fold k of the scored set. gold and predicted share papers, so neither trains for the other."""
     if scored in SOMD:
         parts = [_somd_examples(name, k) for name in SOMD if SOMD[name][1] == SOMD[scored][1]]
     else:
         parts = [_somd_examples(name, None) for name in SOMD]
-    parts += [_pair_examples(), _cran_examples(), _own_examples()]
+    parts += [_pair_examples(), _listed_examples()]
     held = set()
     if scored == "pairs":
         held = {row[side].lower() for row in pair_rows() if row["fold"] == k for side in ("head", "name")}

@@ -28,7 +28,12 @@ def resolve(
 
 @app.command(sort_key=13)
 def retry(
-    folder: Path, /, *, block: str | None = None, block_seconds: float | None = None, block_memory_gib: float | None = None
+    folder: Path,
+    /,
+    *,
+    block: str | None = None,
+    block_seconds: float | None = None,
+    block_memory_gib: float | None = None,
 ) -> None:
     """Recompute the failed blocks of the last run, and what follows them.
 

@@ -20,8 +20,13 @@ def evaluate(gold: Path, clusters: Path, /, *, mentions: Path | None = None, jso
     """
     found = flows.evaluate(gold, clusters, mentions)
     if json:
-        return say_json({"conll": found.conll, "conll_without_gold_singletons": found.without_gold_singletons.conll} | vars(found))
-    for title, scores in (("all mentions", found.all_mentions), ("without gold singletons", found.without_gold_singletons)):
+        return say_json(
+            {"conll": found.conll, "conll_without_gold_singletons": found.without_gold_singletons.conll} | vars(found)
+        )
+    for title, scores in (
+        ("all mentions", found.all_mentions),
+        ("without gold singletons", found.without_gold_singletons),
+    ):
         say(f"CoNLL F1 {scores.conll:.4f}, {title}")
         metrics = {"MUC": scores.muc, "B³": scores.b3, "CEAF-e": scores.ceaf_e}
         say_table(["", "precision", "recall", "F1"], [(name, *astuple(score)) for name, score in metrics.items()])

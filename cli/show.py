@@ -19,7 +19,11 @@ def warn(text: str) -> None:
 
 
 def say_json(value: Any) -> None:
-    print(json.dumps(value, indent=1, default=lambda item: asdict(item) if hasattr(item, "__dataclass_fields__") else str(item)))
+    print(
+        json.dumps(
+            value, indent=1, default=lambda item: asdict(item) if hasattr(item, "__dataclass_fields__") else str(item)
+        )
+    )
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,4 +1,6 @@
-"""Polars idioms whose result must not depend on row order."""
+"""Polars idioms that several steps use."""
+
+import json
 
 import polars as pl
 
@@ -23,3 +25,24 @@ def attach(table: pl.DataFrame, on: str | list[str], *others: pl.DataFrame) -> p
 def flatten(table: pl.DataFrame, column: str) -> pl.DataFrame:
     """One row for each element of a list column."""
     return table.explode(column, empty_as_null=False).drop_nulls(column)
+
+
+def stack(tables: list[pl.DataFrame]) -> pl.DataFrame:
+    """Tables one below the other. A column whose types cannot be reconciled becomes text."""
+    kinds: dict[str, set[pl.DataType]] = {}
+    for table in tables:
+        for name, kind in table.schema.items():
+            kinds.setdefault(name, set()).update({kind} - {pl.Null()})
+    mixed = [name for name, found in kinds.items() if len(found) > 1 and not all(kind.is_numeric() for kind in found)]
+    tables = [table.with_columns(as_text(table[name]) for name in mixed if name in table.columns) for table in tables]
+    return pl.concat(tables, how="diagonal_relaxed")
+
+
+def as_text(column: pl.Series) -> pl.Series:
+    """Nested values become JSON."""
+    if not (column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration)):
+        return column.cast(pl.String)
+    texts = [
+        None if value is None else json.dumps(value, ensure_ascii=False, default=str) for value in column.to_list()
+    ]
+    return pl.Series(column.name, texts, pl.String)

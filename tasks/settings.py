@@ -74,7 +74,7 @@ class Settings(Common):
     """
 
     method: Method = "evidence"
-    threshold: float = 0.5
+    threshold: float = 0.6
     scorer: Path | None = None
     csv: bool = False
     paper_setting: Literal["auto", "small", "large"] = "auto"

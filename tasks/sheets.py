@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-import orjson
 import polars as pl
+
+from .frames import as_text
 
 # What a spreadsheet would take for a formula, with any apostrophes already before it.
 FORMULA = r"('*\s*[=+\-@]|'*[\t\r])"
@@ -27,7 +28,4 @@ def write_csv(table: pl.DataFrame, path: Path) -> None:
 def _flat(column: pl.Series) -> pl.Series:
     if column.dtype == pl.List(pl.String):
         return column.list.join(" | ")
-    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration):
-        texts = [None if value in (None, []) else orjson.dumps(value, default=str).decode() for value in column.to_list()]
-        return pl.Series(column.name, texts, pl.String)
-    return column.cast(pl.String) if column.dtype in (pl.Categorical, pl.Enum) else column
+    return column if column.dtype.is_numeric() else as_text(column)

@@ -58,7 +58,12 @@ def retry(folder: str | Path, block: str | None = None, **limits: Any) -> Result
 
 
 def _resolve(
-    sources: list[Source], out: Path, kb: Path | None, decisions: Path | None, settings: Settings, skipped: tuple[str, ...] = ()
+    sources: list[Source],
+    out: Path,
+    kb: Path | None,
+    decisions: Path | None,
+    settings: Settings,
+    skipped: tuple[str, ...] = (),
 ) -> Result:
     check_replaceable(out, MANIFEST)
     read_scorer(settings.scorer)
@@ -71,7 +76,11 @@ def _resolve(
     try:
         session.run("mentions:resolve_flow", job, corpus, out)
     except BlockError as error:
-        request = {"sources": [(source.path.resolve(), source.name) for source in sources], "kb": kb, "decisions": decisions}
+        request = {
+            "sources": [(source.path.resolve(), source.name) for source in sources],
+            "kb": kb,
+            "decisions": decisions,
+        }
         request["settings"] = asdict(settings) | {"scorer": _path(settings.scorer)}
         write_json(out / FAILED_RUN, request | {"blocks": [outcome.block for outcome in error.failed]})
         raise BlockError(error.outcomes, f"sameware retry {shlex.quote(str(out))}") from None

@@ -26,7 +26,9 @@ def evaluate(gold: str | Path, clusters: str | Path | Result, mentions: Input = 
     path = clusters.folder if isinstance(clusters, Result) else Path(clusters)
     path = Result(path).folder / "clusters.json" if path.is_dir() else path
     predicted = read_clusters(path).rename({"cluster": "predicted"})
-    table = read_clusters(Path(gold), predicted["mention_id"]).rename({"cluster": "gold"}).join(predicted, on="mention_id")
+    table = (
+        read_clusters(Path(gold), predicted["mention_id"]).rename({"cluster": "gold"}).join(predicted, on="mention_id")
+    )
     if table.is_empty():
         raise refusal(gold, "names no mention")
     names = table.select("mention_id", mention="mention_id")

@@ -35,7 +35,9 @@ class Server:
         try:
             listener = socket.create_server(("127.0.0.1", port))
         except OSError as error:
-            raise SamewareError(f"port {port} cannot be used ({os.strerror(error.errno or 0)}); choose another with --port") from None
+            raise SamewareError(
+                f"port {port} cannot be used ({os.strerror(error.errno or 0)}); choose another with --port"
+            ) from None
         with listener:
             self.address = f"http://127.0.0.1:{listener.getsockname()[1]}"
             self.api = f"{self.address}/api"
@@ -43,7 +45,14 @@ class Server:
             own |= {"PREFECT_SERVER_UI_STATIC_DIRECTORY": ui_folder} if ui_folder else {}
             self._log = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the server)
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", f"{__package__}.server_process", str(listener.fileno()), "full" if ui_folder else "temporary"],
+                [
+                    sys.executable,
+                    "-P",
+                    "-m",
+                    f"{__package__}.server_process",
+                    str(listener.fileno()),
+                    "full" if ui_folder else "temporary",
+                ],
                 stdin=subprocess.PIPE,
                 stdout=self._log,
                 stderr=self._log,

@@ -63,7 +63,7 @@ def task_runner(job: Job[Common]) -> Any:
         # As many threads as workers: a task that has started is not waiting.
         return ThreadPoolTaskRunner(max_workers=job.workers)
     try:
-        from prefect_dask import DaskTaskRunner
+        from prefect_dask.task_runners import DaskTaskRunner
     except ImportError:
         raise SamewareError("running on Dask needs the extra: pip install '.[dask]'") from None
     return DaskTaskRunner(address=job.settings.dask, client_kwargs={"timeout": 15})
@@ -87,7 +87,9 @@ def connected(verbose: bool, api: str | None = None) -> Generator[None]:
     consoles = {h: h.level for logger in loggers for h in logger.handlers if isinstance(h, PrefectConsoleHandler)}
     with temporary_settings({PREFECT_API_URL: url}):
         if theirs and (error := get_client(sync_client=True).api_healthcheck()):
-            raise SamewareError(f"the Prefect server of PREFECT_API_URL does not answer ({error}); start it, or unset that")
+            raise SamewareError(
+                f"the Prefect server of PREFECT_API_URL does not answer ({error}); start it, or unset that"
+            )
         try:
             for handler in consoles if not verbose else ():
                 handler.setLevel(logging.CRITICAL + 1)

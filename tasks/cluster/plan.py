@@ -63,4 +63,6 @@ def join_blocks(assigned: pl.DataFrame, results: list[pl.DataFrame]) -> pl.DataF
     """Rows of `unit`, `cluster` and its `nearest` unit, for the units that are not noise."""
     found = pl.concat([pl.DataFrame(schema={"label": pl.Int64, "nearest": pl.Int64}), *results])
     table = assigned.hstack(found).with_columns(nearest=pl.col("unit").gather("nearest").over("block"))
-    return table.filter(pl.col("label") >= 0).select("unit", "nearest", cluster=pl.col("unit").min().over("block", "label"))
+    return table.filter(pl.col("label") >= 0).select(
+        "unit", "nearest", cluster=pl.col("unit").min().over("block", "label")
+    )

@@ -36,7 +36,9 @@ def plan_blocks(units: Path, vectors: Path, matches: Path, job: Job[Settings]) -
     assigned, *paths = job.cache.tables(key, compute)
     sizes = load(assigned, "block").group_by("block", maintain_order=True).len()
     epsilon = plan.epsilon_for(job.settings, int(load(units, "mentions")["mentions"].sum()))
-    return Plan(assigned, [Block(name, size, path, epsilon) for (name, size), path in zip(sizes.rows(), paths, strict=True)])
+    return Plan(
+        assigned, [Block(name, size, path, epsilon) for (name, size), path in zip(sizes.rows(), paths, strict=True)]
+    )
 
 
 @step("hdbscan", "hdbscan {block.name} ({block.size} names)", retries=1)
@@ -83,6 +85,10 @@ def settle_outcomes(blocks: list[Block], results: list[Outcome | BaseException])
     def outcome(block: Block, result: Outcome | BaseException) -> Outcome:
         if isinstance(result, BlockError):
             return result.outcomes[0]
-        return Outcome(block.name, block.size, 0, 0, 1, "", "failed", repr(result)) if isinstance(result, BaseException) else result
+        return (
+            Outcome(block.name, block.size, 0, 0, 1, "", "failed", repr(result))
+            if isinstance(result, BaseException)
+            else result
+        )
 
     return list(map(outcome, blocks, results))

@@ -74,7 +74,9 @@ def _contradictions(rows: list[dict], path: Path) -> list[Problem]:
         if row["decision"] == "ignore" and row["a_name"] in same:
             against = [other for _, other in same[row["a_name"]]]
         if against is not None:
-            lines = "; ".join(f"line {other['line']}: {_quote(other)}" for other in sorted(against, key=lambda r: r["line"]))
+            lines = "; ".join(
+                f"line {other['line']}: {_quote(other)}" for other in sorted(against, key=lambda r: r["line"])
+            )
             problems.append(Problem(str(path), row["line"], f"{_quote(row)} contradicts {lines or 'itself'}"))
     return problems
 

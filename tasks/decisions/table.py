@@ -7,7 +7,9 @@ import polars as pl
 from ..cache import load
 
 # `a_name` and `b_name` are keys, or "=" and an exact spelling where a decision parts two spellings of one key.
-DECISIONS = pl.Schema(dict.fromkeys(["a", "b", "decision", "note", "a_name", "b_name"], pl.String) | {"line": pl.UInt32})
+DECISIONS = pl.Schema(
+    dict.fromkeys(["a", "b", "decision", "note", "a_name", "b_name"], pl.String) | {"line": pl.UInt32}
+)
 
 
 def open_decisions(path: Path | None) -> pl.DataFrame:

@@ -34,4 +34,6 @@ def embed_chunk(chunk: Chunk, job: Job[Common]) -> Path:
 @step("gather vectors")
 def gather_vectors(texts: Path, job: Job[Common]) -> Path:
     folder = store.shard_folder(job.cache, job.model)
-    return job.cache.table(("vectors", texts, job.model.revision), lambda: store.gather(load(texts, "text")["text"], folder))
+    return job.cache.table(
+        ("vectors", texts, job.model.revision), lambda: store.gather(load(texts, "text")["text"], folder)
+    )

@@ -36,8 +36,12 @@ def score(mentions: pl.DataFrame) -> Scores:
     gold_size, predicted_size = np.bincount(gold, shared), np.bincount(predicted, shared)
     total, links = len(mentions), len(mentions) - len(cells)
     muc = Score.of(links, total - len(predicted_size), links, total - len(gold_size))
-    b3 = Score.of(float((shared**2 / predicted_size[predicted]).sum()), total, float((shared**2 / gold_size[gold]).sum()), total)
-    best = _best_alignment(gold, predicted, 2 * shared / (gold_size[gold] + predicted_size[predicted])) if total else 0.0
+    b3 = Score.of(
+        float((shared**2 / predicted_size[predicted]).sum()), total, float((shared**2 / gold_size[gold]).sum()), total
+    )
+    best = (
+        _best_alignment(gold, predicted, 2 * shared / (gold_size[gold] + predicted_size[predicted])) if total else 0.0
+    )
     ceaf_e = Score.of(best, len(predicted_size), best, len(gold_size))
     return Scores(muc, b3, ceaf_e, (muc.f1 + b3.f1 + ceaf_e.f1) / 3)
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import polars as pl
 
 from ..errors import InputError, Problem
+from ..frames import stack
 from ..schema import DOI, FILE, LINE, MENTIONS, PMCID
 from .formats import read_raws
 from .headers import MENTION_ROLES, Roles
-from .jsontext import stack
 from .papers import with_documents
 from .sources import Source
 from .standard import Standardised, standardise, text_of
@@ -53,7 +53,8 @@ def read_table(path: Path, roles: Roles) -> pl.DataFrame:
     raws, problems = read_raws([path], roles)
     if problems:
         raise InputError(problems)
-    return by_role(raws[0], roles)
+    blank = pl.DataFrame(schema={FILE: pl.String, LINE: pl.UInt32})
+    return by_role(raws[0] if raws else blank, roles)
 
 
 def by_role(raw: pl.DataFrame, roles: Roles) -> pl.DataFrame:
@@ -67,7 +68,9 @@ def identify(table: pl.DataFrame, names: Mapping[str, str], prefixed: bool) -> p
     table = table.with_columns(mention_id=pl.format("{}:{}", "corpus", "source_id") if prefixed else "source_id")
     if prefixed and len(clash := table.filter(pl.col("mention_id").is_duplicated())):
         rows = clash.select(FILE, LINE, "mention_id").iter_rows()
-        raise InputError(Problem(file, line, f"the id {id!r} is not unique; rename the file") for file, line, id in rows)
+        raise InputError(
+            Problem(file, line, f"the id {id!r} is not unique; rename the file") for file, line, id in rows
+        )
     table = with_documents(table)
     first = MENTIONS.names()
     return table.select(table[name] for name in [*first, *(name for name in table.columns if name not in first)])

@@ -2,21 +2,24 @@
 
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import orjson
 import polars as pl
 
-from ..errors import InputError, Problem, refusal
-from ..schema import LINE, MENTIONS
+from ..errors import Problem, refusal
+from ..schema import FILE, LINE, MENTIONS
 from . import limits
-from .sources import opened, pieces
+from .batch import Built, Rows
+from .sources import opened, pieces, split_lines
 
 # Declared, so that nothing depends on what the first lines happen to hold. Other fields are inferred from all lines.
 DECLARED = {name: MENTIONS[name] for name in ("mention", "mention_id", "type", "docid", "sentence", "relations")}
 DECLARED |= {"start": pl.String, "end": pl.String}
+TOO_DEEP = f"nested more than {limits.NESTING} deep"
 
 
 def read_text(path: Path) -> Iterator[str]:
@@ -32,101 +35,92 @@ def parse_document(path: Path, text: str) -> Any:
     try:
         return orjson.loads(text)
     except orjson.JSONDecodeError as error:
-        raise refusal(path, f"broken JSON: {error.msg}", error.lineno) from None
+        raise refusal(path, TOO_DEEP if "depth" in error.msg else f"broken JSON: {error.msg}", error.lineno) from None
 
 
-def read_document(path: Path) -> Any:
-    return parse_document(path, "".join(read_text(path)))
-
-
-def read_lines(path: Path, texts: Iterator[str]) -> pl.DataFrame:
-    parts, problems, first = [], [], 1
+def from_lines(path: Path, texts: Iterable[str]) -> Iterator[Rows]:
+    first, shape = 1, None
     for text in texts:
-        lines = pl.Series("text", text.removesuffix("\n").split("\n")).to_frame().with_row_index(LINE, first)
+        lines = split_lines(path, text, first)
+        shape = shape or _fields(next((line for line in lines if line.strip()), ""))
+        yield Rows(shape, _build, range(first, first + len(lines)), lines)
         first += len(lines)
-        try:
-            parts.append(parse_records(path, lines.filter(pl.col("text").str.contains(r"\S"))))
-        except InputError as error:
-            problems += error.problems
-            if len(problems) > 1000 or lines["text"].str.len_bytes()[-1] > limits.LINE_BYTES:
-                break
-    if problems:
-        raise InputError(problems)
-    return stack(parts) if parts else pl.DataFrame(schema={**DECLARED, LINE: pl.UInt32})
 
 
-def from_records(path: Path, records: list[Any]) -> pl.DataFrame:
+def from_records(path: Path, records: list[Any]) -> Rows:
     """The items of a JSON array. Their positions stand in for line numbers."""
     try:
-        texts = pl.Series("text", [orjson.dumps(record) for record in records], pl.Binary).cast(pl.String)
+        lines = [orjson.dumps(record).decode() for record in records]
     except orjson.JSONEncodeError:
-        raise refusal(path, f"nested more than {limits.NESTING} deep") from None
-    return parse_records(path, texts.to_frame().with_row_index(LINE, 1))
+        raise refusal(path, TOO_DEEP) from None
+    return Rows(_fields(lines[0] if lines else ""), _build, range(1, len(lines) + 1), lines)
 
 
-def stack(tables: list[pl.DataFrame]) -> pl.DataFrame:
-    """Tables one below the other. A column whose types cannot be reconciled becomes JSON text."""
-    kinds: dict[str, set[pl.DataType]] = {}
-    for table in tables:
-        for name, kind in table.schema.items():
-            kinds.setdefault(name, set()).add(kind)
-    mixed = [name for name, found in kinds.items() if len(found - {pl.Null()}) > 1 and any(k.is_nested() for k in found)]
-    if mixed:
-        tables = [
-            table.with_columns(_as_json(table[name]) for name in mixed if name in table.columns) for table in tables
-        ]
-    return pl.concat(tables, how="diagonal_relaxed")
+def _fields(line: str) -> tuple[str, ...]:
+    with suppress(ValueError, TypeError):
+        return "json", *sorted(dict(orjson.loads(line)))
+    return ("json",)
 
 
-def parse_records(path: Path, lines: pl.DataFrame) -> pl.DataFrame:
-    if lines.is_empty():
-        return pl.DataFrame(schema={**DECLARED, LINE: pl.UInt32})
-    _check_limits(path, lines)
+def _build(places: pl.DataFrame, texts: list[str]) -> Built:
+    lines = places.with_columns(pl.Series("text", texts, pl.String).str.strip_chars("\ufeff \t\r")).filter(
+        pl.col("text") != ""
+    )
+    deep = _too_deep(lines)
+    problems = [Problem(file, line, f"broken JSON, or {TOO_DEEP}") for file, line in deep.select(FILE, LINE).rows()]
+    lines = lines.join(deep, on=[FILE, LINE], how="anti", maintain_order="left") if problems else lines
     try:
-        table = _parse(lines["text"], DECLARED)
+        return _parse(lines), problems
     except pl.exceptions.PolarsError:
-        table = _parse_irregular(path, lines)
-    return table.with_columns(lines[LINE])
+        regular, broken = _regularise(lines)
+    try:
+        return _parse(regular), problems + broken
+    except pl.exceptions.PolarsError as error:
+        cause = f"its records do not form a table: {str(error).splitlines()[0]}"
+        return places.clear(), [Problem(file, None, cause) for file in places[FILE].unique()]
 
 
-def _parse(lines: pl.Series, declared: dict[str, Any]) -> pl.DataFrame:
-    data = lines.str.join("\n").cast(pl.Binary).item()
-    # Polars refuses to override a field that the file lacks.
-    declared = {name: kind for name, kind in declared.items() if f'"{name}"'.encode() in data}
+def _parse(lines: pl.DataFrame) -> pl.DataFrame:
+    if lines.is_empty():
+        return lines.drop("text")
+    data = lines["text"].str.join("\n").cast(pl.Binary).item()
     schema = pl.scan_ndjson(data, infer_schema_length=None).collect_schema()
-    if any("struct[0]" in str(kind) or "Struct({})" in str(kind) for kind in schema.values()):
-        raise pl.exceptions.SchemaError("Parquet cannot hold an empty object")
-    return pl.read_ndjson(data, schema={name: declared.get(name, kind) for name, kind in schema.items()})
+    if (
+        not schema
+        or any("Struct({})" in str(kind) for kind in schema.values())
+        or not lines["text"].str.starts_with("{").all()
+    ):
+        raise pl.exceptions.SchemaError("not objects, or an empty one, which Parquet cannot hold")
+    table = pl.read_ndjson(data, schema={name: DECLARED.get(name, kind) for name, kind in schema.items()})
+    return table.with_columns(lines[FILE], lines[LINE])
 
 
-def _parse_irregular(path: Path, lines: pl.DataFrame) -> pl.DataFrame:
-    """Line by line: to say which are broken, or else to keep fields of changing shape as text."""
-    records, problems = [], []
-    for number, text in lines.select(LINE, "text").iter_rows():
+def _regularise(lines: pl.DataFrame) -> Built:
+    """Line by line: say which are broken, and turn fields of changing shape into text."""
+    texts, problems = [], []
+    for file, number, text in lines.select(FILE, LINE, "text").iter_rows():
         try:
             record = json.loads(text, parse_constant=lambda _: None)
             cause = _misshapen(record)
         except ValueError as error:
-            record, cause = {}, f"broken JSON: {getattr(error, 'msg', error)} at column {getattr(error, 'colno', 1)}"
+            record, cause = {}, f"broken JSON: {getattr(error, 'msg', error)} (column {getattr(error, 'colno', 1)})"
         if cause:
-            problems.append(Problem(str(path), number, cause))
-        records.append(record)
-    if problems:
-        raise InputError(problems)
-    for record in records:
-        for name, value in record.items():
-            if name != "relations" and isinstance(value, dict | list):
-                record[name] = json.dumps(value, ensure_ascii=False)
-    try:
-        return _parse(pl.Series([json.dumps(record) for record in records]), DECLARED)
-    except pl.exceptions.PolarsError as error:
-        raise refusal(path, f"its records do not form a table: {str(error).splitlines()[0]}") from None
+            problems.append(Problem(file, number, cause))
+            record = {}
+        nested = {
+            name: value for name, value in record.items() if name != "relations" and isinstance(value, dict | list)
+        }
+        flat = record | {name: json.dumps(value, ensure_ascii=False) for name, value in nested.items()}
+        texts.append(json.dumps(flat) if flat else None)
+    return lines.with_columns(pl.Series("text", texts, pl.String)).drop_nulls("text"), problems
 
 
 def _misshapen(record: Any) -> str | None:
     if not isinstance(record, dict):
         return "not a JSON object, as a record must be"
-    relations = record.get("relations") or []
+    relations = record.get("relations")
+    if relations is None:
+        return None
     if not isinstance(relations, list) or not all(isinstance(relation, dict) for relation in relations):
         return '"relations" must be a list of objects with "type" and "mention"'
     if not all(isinstance(relation.get(edge), int | None) for relation in relations for edge in ("start", "end")):
@@ -134,24 +128,14 @@ def _misshapen(record: Any) -> str | None:
     return None
 
 
-def _check_limits(path: Path, lines: pl.DataFrame) -> None:
+def _too_deep(lines: pl.DataFrame) -> pl.DataFrame:
+    """Polars' parser recurses, so depth is checked first: peel one level of brackets a round."""
     text = pl.col("text")
-    long = lines.filter(text.str.len_bytes() > limits.LINE_BYTES)
-    if len(long):
-        raise refusal(path, f"longer than the limit of {limits.LINE_BYTES // 2**20} MiB", long[LINE][0])
-    # Polars' parser recurses, so depth is checked first: peel one level of brackets a round.
-    deep = lines.filter(text.str.count_matches("{", literal=True) + text.str.count_matches("[", literal=True) > 32)
-    deep = deep.with_columns(text.str.replace_all(r'"(?:[^"\\]|\\.)*"|[^\[\]{}]', ""))
+    brackets = text.str.count_matches("{", literal=True) + text.str.count_matches("[", literal=True)
+    deep = lines.filter(brackets > limits.NESTING).with_columns(
+        text.str.replace_all(r'"(?:[^"\\]|\\.)*"|[^\[\]{}]', "")
+    )
     for _ in range(limits.NESTING):
-        deep = deep.with_columns(text.str.replace_all(r"[\[{][\]}]", "")).filter(text != "")
-        if deep.is_empty():
-            return
-    cause = f"broken JSON, or nested more than {limits.NESTING} deep"
-    raise InputError(Problem(str(path), number, cause) for number in deep[LINE])
-
-
-def _as_json(column: pl.Series) -> pl.Series:
-    if not column.dtype.is_nested():
-        return column.cast(pl.String)
-    texts = [None if value is None else json.dumps(value, ensure_ascii=False, default=str) for value in column.to_list()]
-    return pl.Series(column.name, texts, pl.String)
+        if not deep.is_empty():
+            deep = deep.with_columns(text.str.replace_all(r"[\[{][\]}]", "")).filter(text != "")
+    return deep

@@ -42,7 +42,9 @@ def read_clusters(path: Path, known: pl.Series | None = None) -> pl.DataFrame:
 
 
 def to_table(clusters: list[list[str]]) -> pl.DataFrame:
-    return flatten(pl.Series("mention_id", clusters, pl.List(pl.String)).to_frame().with_row_index("cluster"), "mention_id")
+    return flatten(
+        pl.Series("mention_id", clusters, pl.List(pl.String)).to_frame().with_row_index("cluster"), "mention_id"
+    )
 
 
 def read_labelled(sources: list[Source], labels: Path | None, headers: Mapping[str, str]) -> pl.DataFrame:
@@ -70,7 +72,10 @@ def read_pairs(path: Path, ids: pl.Series) -> tuple[pl.Series, pl.DataFrame]:
     sets: DisjointSets[int] = DisjointSets()
     for a, b in rows.filter("same").select("a", "b").rows():
         sets.join(position[a], position[b])
-    apart = [(sets.find(position[a]), sets.find(position[b])) for a, b in rows.filter(~pl.col("same")).select("a", "b").rows()]
+    apart = [
+        (sets.find(position[a]), sets.find(position[b]))
+        for a, b in rows.filter(~pl.col("same")).select("a", "b").rows()
+    ]
     clusters = pl.Series("cluster", list(map(sets.find, range(len(ids)))), pl.UInt32)
     return clusters, pl.DataFrame(apart, {"a": pl.UInt32, "b": pl.UInt32}, orient="row")
 

@@ -1,6 +1,6 @@
 """Input past these is refused."""
 
-LINE_BYTES = 16 * 2**20
+LINE_CHARACTERS = 10_000_000
 NAME_CHARACTERS = 1000
 NESTING = 32
 UNPACKED_BYTES = 16 * 2**30

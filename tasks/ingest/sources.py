@@ -8,13 +8,13 @@ import zlib
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import InputError, Problem, refusal
 from . import limits
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".tab", ".txt", ".parquet", ".xlsx")
-PIECE_BYTES = 32 * 2**20
+PIECE_CHARACTERS = 16 * 2**20
 
 
 class Source(NamedTuple):
@@ -69,12 +69,12 @@ class _Bounded(io.RawIOBase):
 
     def __init__(self, path: Path, stream: io.BufferedIOBase) -> None:
         self._path, self._stream, self._read = path, stream, 0
-        self._most = min(limits.UNPACKED_BYTES, max(limits.UNPACK_RATIO_FROM, path.stat().st_size * limits.UNPACK_RATIO))
+        self._most = unpacked_limit(path)
 
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: bytearray) -> int:  # pyright: ignore[reportIncompatibleMethodOverride]
+    def readinto(self, buffer: Any) -> int:
         count = self._stream.readinto(buffer)
         self._read += count
         if self._read > self._most:
@@ -83,6 +83,10 @@ class _Bounded(io.RawIOBase):
 
     def readall(self) -> bytes:
         return b"".join(iter(lambda: self.read(2**18), b""))
+
+
+def unpacked_limit(path: Path) -> int:
+    return min(limits.UNPACKED_BYTES, max(limits.UNPACK_RATIO_FROM, path.stat().st_size * limits.UNPACK_RATIO))
 
 
 def too_large(path: Path) -> InputError:
@@ -103,5 +107,14 @@ def opened(path: Path) -> Generator[io.BufferedReader]:
 
 def pieces(text: io.TextIOBase) -> Iterator[str]:
     """A text in large runs of whole lines, so that a big file is never in memory as one string."""
-    while piece := text.read(PIECE_BYTES):
-        yield piece + text.readline(limits.LINE_BYTES + 1)
+    while piece := text.read(PIECE_CHARACTERS):
+        yield piece + text.readline(limits.LINE_CHARACTERS + 1)
+
+
+def split_lines(path: Path, text: str, first: int = 1) -> list[str]:
+    lines = text.removesuffix("\n").split("\n")
+    if len(text) > limits.LINE_CHARACTERS and len(longest := max(lines, key=len)) > limits.LINE_CHARACTERS:
+        raise refusal(
+            path, f"longer than the limit of {limits.LINE_CHARACTERS:,} characters", first + lines.index(longest)
+        )
+    return lines

@@ -33,7 +33,7 @@ def sources_of(given: Input, cache: Cache) -> list[Source]:
     if isinstance(given, Sequence):
         if not given:
             raise SamewareError("no input was given")
-        return find_sources(map(os.fspath, given))
+        return find_sources(Path(item) for item in given)
     return [Source(cache.put(_as_polars(given)), "frame")]
 
 
@@ -50,7 +50,9 @@ def stage(sources: list[Source], headers: Mapping[str, str], cache: Cache) -> St
     key = ("read", sources, inputs["sha256"].to_list(), sorted(headers.items()))
     cached = cache.find(key)
     mentions, nameless = cached or cache.remember(key, read_corpus(sources, headers))
-    return Staged(mentions, nameless, cache.put(inputs), len(load(mentions, "start")), not cached, time.perf_counter() - start)
+    return Staged(
+        mentions, nameless, cache.put(inputs), len(load(mentions, "start")), not cached, time.perf_counter() - start
+    )
 
 
 def _as_polars(frame: Any) -> pl.DataFrame:

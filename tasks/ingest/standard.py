@@ -77,7 +77,9 @@ def _columns(raw: pl.DataFrame, found: dict[str, str]) -> list[pl.Expr]:
     pmcid = pl.coalesce(papers.pmcid(text("pmcid"), bare=True), papers.pmcid(general, bare=False))
     doi = pl.coalesce(papers.doi(text("doi")), papers.doi(general))
     odd = [identifier(role).replace(["NA", "N/A", "nan", "None", "null", "-"], None) for role in ("pmcid", "doi")]
-    docid = pl.coalesce(identifier("docid"), pmcid, doi, "PMID" + identifier("pmid").str.extract(r"^(\d+)$"), general, *odd)
+    docid = pl.coalesce(
+        identifier("docid"), pmcid, doi, "PMID" + identifier("pmid").str.extract(r"^(\d+)$"), general, *odd
+    )
     return [
         pl.coalesce(given_id, made_id.over(FILE)).alias("source_id"),
         as_given("mention"),
@@ -102,12 +104,16 @@ def _relations(raw: pl.DataFrame, found: dict[str, str], docid: pl.Series, roles
             for name, dtype in RELATION.to_schema().items()
         }
         given = pl.col(found["relations"])
-        given = (given if kind.inner == RELATION else given.list.eval(pl.struct(**fitted))).fill_null([])
+        given = (
+            given
+            if kind.inner == RELATION
+            else given.list.eval(pl.struct(part.alias(name) for name, part in fitted.items()))
+        ).fill_null([])
     for role, relation in EVIDENCE.items():
         if role in found and not (role == "url" and role not in roles.named and _is_paper_url(raw, found, docid)):
             text = text_of(raw, found[role]).replace(["NA", "N/A", "None", "null", "nan"], None)
-            blank = {name: pl.lit(None, RELATION.to_schema()[name]) for name in ("start", "end", "mention_id")}
-            fields.append(pl.when(text.is_not_null()).then(pl.struct(mention=text, type=pl.lit(relation), **blank)))
+            stated = pl.struct(mention=text, type=pl.lit(relation), start=None, end=None, mention_id=None)
+            fields.append(pl.when(text.is_not_null()).then(stated.cast(RELATION)))
     relations = pl.concat_list(given, pl.concat_list(fields).list.drop_nulls()) if fields else given
     return raw.with_columns(__relations=relations)["__relations"].alias("relations")
 

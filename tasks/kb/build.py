@@ -46,7 +46,9 @@ def draft_from_mentions(mentions: pl.DataFrame) -> Draft:
         display_names(table.with_columns(mentions=1), "entity").sort("entity"),
         "entity",
         commonest(table.select("entity", type=coarse_type(pl.col("type"))), "entity", "type"),
-        commonest(table.select("entity", external_id=table.get_column("external_id", default=None)), "entity", "external_id"),
+        commonest(
+            table.select("entity", external_id=table.get_column("external_id", default=None)), "entity", "external_id"
+        ),
         listed("URL", "urls"),
         listed("Developer", "developers"),
     ).with_columns(pl.col("urls", "developers").fill_null([]), attested=True)

@@ -7,11 +7,15 @@ from ..frames import attach
 from ..neighbours import Neighbours
 from ..settings import Settings
 
-MATCHES = pl.Schema({"unit": pl.UInt32, "entity": pl.UInt32, "cosine": pl.Float64, "matched": pl.Boolean, "reason": pl.String})
+MATCHES = pl.Schema(
+    {"unit": pl.UInt32, "entity": pl.UInt32, "cosine": pl.Float64, "matched": pl.Boolean, "reason": pl.String}
+)
 PROPOSED_CENTROIDS, PROPOSING_COSINE = 2, 0.6
 
 
-def search_kb(units: pl.DataFrame, embedded: pl.DataFrame, index: Neighbours | None, settings: Settings) -> pl.DataFrame:
+def search_kb(
+    units: pl.DataFrame, embedded: pl.DataFrame, index: Neighbours | None, settings: Settings
+) -> pl.DataFrame:
     queries = units.drop_nulls("text")
     if index is None or queries.is_empty():
         return MATCHES.to_frame()
@@ -23,7 +27,9 @@ def search_kb(units: pl.DataFrame, embedded: pl.DataFrame, index: Neighbours | N
 
 def _propose(nearest: pl.DataFrame, _units: pl.DataFrame, _settings: Settings) -> pl.DataFrame:
     """Closeness only proposes: the scorer has the last word, and the name goes on to its block."""
-    return nearest.filter(pl.col("cosine") >= PROPOSING_COSINE).with_columns(matched=False, reason=pl.lit("kb centroid"))
+    return nearest.filter(pl.col("cosine") >= PROPOSING_COSINE).with_columns(
+        matched=False, reason=pl.lit("kb centroid")
+    )
 
 
 def _accept(nearest: pl.DataFrame, units: pl.DataFrame, settings: Settings) -> pl.DataFrame:

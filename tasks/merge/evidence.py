@@ -26,13 +26,19 @@ def merge(units: pl.DataFrame, scored: pl.DataFrame, decisions: pl.DataFrame, th
         "a", "b", pl.col("proposers").list.first(), "score", hearsay=(pl.col("stated") == 1) & ~spelled_out
     )
     chains = _Chains(forest, threshold)
-    outcomes = [chains.offer(a, Link(b, proposer, score), hearsay) for a, b, proposer, score, hearsay in strong.iter_rows()]
+    outcomes = [
+        chains.offer(a, Link(b, proposer, score), hearsay) for a, b, proposer, score, hearsay in strong.iter_rows()
+    ]
     outcome = pl.Series("outcome", outcomes, pl.String).extend_constant(LOW, len(scored) - len(outcomes))
     return [forest.table(units), scored.with_columns(outcome)]
 
 
 def _ban_homonyms(forest: Forest, units: pl.DataFrame) -> None:
-    senses = units.filter(role="name").sort("weight", "unit", descending=True).unique(["core", "sense"], keep="first", maintain_order=True)
+    senses = (
+        units.filter(role="name")
+        .sort("weight", "unit", descending=True)
+        .unique(["core", "sense"], keep="first", maintain_order=True)
+    )
     for (members,) in senses.filter(pl.col("core").is_duplicated()).group_by("core").agg("unit").select("unit").rows():
         for a, b in combinations(members[:MOST_SENSES], 2):
             if forest.head(a) != forest.head(b):

@@ -95,6 +95,9 @@ class Forest:
         alone = {"name": Link(None, "same name", 1.0), "placeholder": Link(None, "placeholder", 1.0)}
         alone["ignored"] = Link(None, "ignored", None)
         heads = [self.head(unit) for unit in range(len(units))]
-        rows = [(head, self.kb.get(head), *(self.links.get(unit) or alone[role])) for unit, (head, role) in enumerate(zip(heads, units["role"], strict=True))]
+        rows = [
+            (head, self.kb.get(head), *(self.links.get(unit) or alone[role]))
+            for unit, (head, role) in enumerate(zip(heads, units["role"], strict=True))
+        ]
         schema = {"head": pl.UInt32, "kb": pl.UInt32, "target": pl.UInt32, "reason": pl.String, "score": pl.Float64}
         return pl.DataFrame(rows, schema, orient="row").with_row_index("unit")

@@ -27,6 +27,10 @@ def merge(units: Path, matches: Path, clusters: Path, pairs: Pairs | None, job: 
         decisions = open_decisions(job.decisions)
         if pairs is None:
             return [paper.merge(load(units), load(matches), load(clusters), decisions)]
-        return evidence.merge(load(units), apply_scorer(load(pairs.pairs), load(pairs.notes), scorer), decisions, threshold)
+        return evidence.merge(
+            load(units), apply_scorer(load(pairs.pairs), load(pairs.notes), scorer), decisions, threshold
+        )
 
-    return Merged(*job.cache.tables(("merge", units, matches, clusters, pairs, job.decisions, scorer, threshold), compute))
+    return Merged(
+        *job.cache.tables(("merge", units, matches, clusters, pairs, job.decisions, scorer, threshold), compute)
+    )

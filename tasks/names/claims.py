@@ -44,9 +44,11 @@ def _phrase_zipf(words: str) -> float:
 
 
 def _borne_out(doubtful: pl.DataFrame, kb: KB, spelled: pl.DataFrame, clues: pl.DataFrame) -> pl.DataFrame:
-    hosted = pl.col("type").str.starts_with("PlugIn").fill_null(False) | pl.col("spelling").str.to_lowercase().str.contains(
-        rf"\b(?:{'|'.join(sorted(HOSTING))})\b"
-    ) & ~pl.col("spelling").str.contains("(?i)software|statistic")
+    hosted = pl.col("type").str.starts_with("PlugIn").fill_null(False) | pl.col(
+        "spelling"
+    ).str.to_lowercase().str.contains(rf"\b(?:{'|'.join(sorted(HOSTING))})\b") & ~pl.col("spelling").str.contains(
+        "(?i)software|statistic"
+    )
     pairs = pl.struct("kind", "value").unique()
     usage = attach(
         spelled.group_by("core").agg(hosted=hosted.mean()),
@@ -74,5 +76,7 @@ def _is_borne_out(alias: dict) -> bool:
     if any(kind == URL and PACKAGE_INDEX.search(value) for kind, value in ours) or alias["type"] == "PlugIn":
         return alias["hosted"] >= 0.5 and not marks(theirs)
     # Otherwise it must be spelt as no word is (ImageJ, ggplot2), with no sign of another maker.
-    coined = not (alias["words"].isalpha() and (alias["words"].istitle() or alias["words"].islower() or alias["words"].isupper()))
+    coined = not (
+        alias["words"].isalpha() and (alias["words"].istitle() or alias["words"].islower() or alias["words"].isupper())
+    )
     return coined and alias["zipf"] < 3 and not (marks(ours) and marks(theirs))

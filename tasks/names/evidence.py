@@ -13,7 +13,7 @@ from .claims import entity_clues, trusted_aliases
 from .homonyms import Homonyms, find_homonyms, mention_senses
 from .senses import DEVELOPER, LONG_FORM, URL, VERSION
 
-HOST, PART = "Host", "Part"
+HOST, BRAND = "Host", "Brand"
 IDENTITY = ["name", "sense"]
 
 
@@ -22,7 +22,9 @@ def collapse(mentions: pl.DataFrame, kb: KB, decisions: pl.DataFrame) -> list[pl
     spelled = _spell(mentions, kb)
     relations = relations_of(mentions)
     named = spelled.filter(~pl.col("placeholder"))
-    stated = other_names(spelled, relations.join(named, on="row", how="semi")).join(named.select("row", "document"), on="row")
+    stated = other_names(spelled, relations.join(named, on="row", how="semi")).join(
+        named.select("row", "document"), on="row"
+    )
     clues = _clues(named, relations, stated)
     aliases = trusted_aliases(kb, named, clues.filter(pl.col("kind") != LONG_FORM))
     homonyms = find_homonyms(named, clues, aliases, kb)
@@ -30,7 +32,9 @@ def collapse(mentions: pl.DataFrame, kb: KB, decisions: pl.DataFrame) -> list[pl
     name = decided_name(pl.col("spelling"), pl.col("key"), decisions)
     local = pl.format("in document {}", "document")
     spelled = spelled.with_columns(name=name, sense=pl.when("placeholder").then(local).otherwise(sense))
-    aliases = attach(aliases, ["core", "entity"], homonyms.by_entity).with_columns(pl.col("sense").fill_null(""), name=name)
+    aliases = attach(aliases, ["core", "entity"], homonyms.by_entity).with_columns(
+        pl.col("sense").fill_null(""), name=name
+    )
     units = _units(spelled, aliases, ignored(decisions))
     members = attach(spelled, IDENTITY, units.select(*IDENTITY, "unit"))
     units = _with_evidence(units, members, clues, kb)
@@ -46,16 +50,20 @@ def _spell(mentions: pl.DataFrame, kb: KB) -> pl.DataFrame:
     cores = commonest(pl.concat([counted.select("key", "core", "len"), known.unique()]), "key", "core", "len")
     table = attach(table, "spelling", attach(spellings.drop("core"), "key", cores))
     referring = pl.col("type").str.starts_with("SoftwareCoreference").fill_null(False)
-    attested = kb.aliases.filter(~pl.col("stated"), pl.col("mentions") > 0, pl.col("words") != pl.col("key"))["spelling"]
+    attested = kb.aliases.filter(~pl.col("stated"), pl.col("mentions") > 0, pl.col("words") != pl.col("key"))[
+        "spelling"
+    ]
     return table.with_columns(placeholder=referring | (pl.col("vague") & ~pl.col("spelling").is_in(attested.implode())))
 
 
 def _clues(named: pl.DataFrame, relations: pl.DataFrame, stated: pl.DataFrame) -> pl.DataFrame:
     """Rows of `row`, `core`, `document`, `kind` and `value`."""
-    table = relations.join(named.select("row", "core", "document"), on="row").select("row", "core", "document", "kind", "value")
+    table = relations.join(named.select("row", "core", "document"), on="row").select(
+        "row", "core", "document", "kind", "value"
+    )
     kind, value = pl.col("kind"), pl.col("value")
     # A host lists its plug-ins as relations, so the plug-in's clue is found on another mention.
-    parts = table.filter(kind.str.starts_with("PlugIn")).with_columns(kind=pl.lit(PART), value=key(value))
+    parts = table.filter(kind.str.starts_with("PlugIn")).with_columns(value=key(value))
     plugins = named.select("document", plugin="row", plugin_core="core", value="key")
     hosts = parts.join(plugins, on=["document", "value"]).select(
         row="plugin", core="plugin_core", document="document", kind=pl.lit(HOST), value="core"
@@ -65,9 +73,12 @@ def _clues(named: pl.DataFrame, relations: pl.DataFrame, stated: pl.DataFrame) -
         [
             table.filter(kind == DEVELOPER),
             table.filter(kind == URL).with_columns(value=address(value)),
-            table.filter(kind == VERSION).with_columns(value=value.str.replace_all(r"[^\d.]|(?:\s*\.\s*0)+$", "").replace("", None)),
+            table.filter(kind == VERSION).with_columns(
+                value=value.str.replace_all(r"[^\d.]|(?:\s*\.\s*0)+$", "").replace("", None)
+            ),
             table.filter(kind == "Language").with_columns(kind=pl.lit(HOST), value=key(value)),
             hosts,
+            named.drop_nulls("brand").select("row", "core", "document", kind=pl.lit(BRAND), value="brand"),
             long_forms.select("row", core="short", document="document", kind=pl.lit(LONG_FORM), value="long_words"),
         ]
     ).drop_nulls()
@@ -76,14 +87,21 @@ def _clues(named: pl.DataFrame, relations: pl.DataFrame, stated: pl.DataFrame) -
 def _units(spelled: pl.DataFrame, aliases: pl.DataFrame, ignore: list[str]) -> pl.DataFrame:
     shape = [*IDENTITY, "spelling", "words", "core", "ragged"]
     seen = spelled.group_by(*shape, "placeholder").agg(mentions=pl.len(), known=pl.lit(0, pl.UInt32))
-    listed = aliases.select(*shape, placeholder=False, mentions=pl.lit(0, pl.UInt32), known=pl.col("documents").clip(1), kb="entity")
+    listed = aliases.select(
+        *shape, placeholder=False, mentions=pl.lit(0, pl.UInt32), known=pl.col("documents").clip(1), kb="entity"
+    )
     spellings = pl.concat([seen, listed], how="diagonal")
-    clean_first = [pl.col("mentions") + pl.col("known"), ~pl.col("ragged"), "spelling", "core"]
-    units = spellings.sort(clean_first, descending=True).group_by(IDENTITY).agg(
-        pl.col("spelling", "words", "core", "placeholder").first(),
-        pl.col("mentions", "known").sum(),
-        pl.col("ragged").all(),
-        pl.col("kb").min(),
+    uses, words = pl.col("mentions") + pl.col("known"), pl.col("words")
+    usual_first = [uses.sum().over(*IDENTITY, words.str.to_lowercase()), uses.sum().over(*IDENTITY, "words"), uses]
+    units = (
+        spellings.sort(*usual_first, "ragged", "spelling", "core", descending=[True] * 3 + [False] * 3)
+        .group_by(IDENTITY)
+        .agg(
+            pl.col("spelling", "words", "core", "placeholder").first(),
+            pl.col("mentions", "known").sum(),
+            pl.col("ragged").all(),
+            pl.col("kb").min(),
+        )
     )
     role = pl.when(pl.col("name").is_in(ignore)).then(pl.lit("ignored")).when("placeholder").then(pl.lit("placeholder"))
     units = units.sort(IDENTITY).with_row_index("unit").with_columns(role=role.otherwise(pl.lit("name")))
@@ -98,7 +116,7 @@ def _with_evidence(units: pl.DataFrame, members: pl.DataFrame, clues: pl.DataFra
     own = clues.filter(pl.col("kind") != LONG_FORM).join(members.select("row", "unit"), on="row")
     known = units.select("unit", entity="kb").join(entity_clues(kb), on="entity")
     evidence = pl.concat(part.select("unit", "kind", "value") for part in (own, known)).unique().sort("value")
-    lists = {"developers": DEVELOPER, "urls": URL, "hosts": HOST}
+    lists = {"developers": DEVELOPER, "urls": URL, "hosts": HOST, "brands": BRAND}
     units = attach(
         attach(units, "kb", kb.entities.select(kb="entity", kb_type="type")),
         "unit",
@@ -106,11 +124,13 @@ def _with_evidence(units: pl.DataFrame, members: pl.DataFrame, clues: pl.DataFra
         members.select("unit", "document").unique().sort("document").group_by("unit").agg(documents="document"),
         *(evidence.filter(kind=kind).group_by("unit").agg(pl.col("value").alias(name)) for name, kind in lists.items()),
     )
-    return units.with_columns(pl.col("documents", *lists).fill_null([]), type=pl.coalesce("type", "kb_type")).drop("kb_type")
+    return units.with_columns(pl.col("documents", *lists).fill_null([]), type=pl.coalesce("type", "kb_type")).drop(
+        "kb_type"
+    )
 
 
 def _statements(stated: pl.DataFrame, members: pl.DataFrame, units: pl.DataFrame, homonyms: Homonyms) -> pl.DataFrame:
-    """Rows of a `long` and a `short` unit, how many `documents` say that they are one, and whether the letters `fit`."""
+    """Rows of a `long` and a `short` unit, how many `documents` equate them, and whether the letters `fit`."""
     one_of = units.filter(role="name").group_by("core", "sense").agg(pl.col("unit").min())
     in_document = members.filter(~pl.col("placeholder")).group_by("core", "document").agg(here=pl.col("sense").min())
     table = stated.rename({"long": "long_core", "short": "short_core"})

@@ -22,7 +22,9 @@ def collapse(mentions: pl.DataFrame, kb: KB, decisions: pl.DataFrame) -> list[pl
     identity = ["text", "lower", "type", "name"]
     units = table.group_by(identity).agg(pl.col("canonical").first(), spelling=spelling.min(), mentions=pl.len())
     units = attach(units.sort(identity).with_row_index("unit"), "canonical", expansions)
-    known = kb.aliases.filter(~pl.col("stated")).select("mentions", lower=pl.col("spelling").str.to_lowercase(), alias_of="entity")
+    known = kb.aliases.filter(~pl.col("stated")).select(
+        "mentions", lower=pl.col("spelling").str.to_lowercase(), alias_of="entity"
+    )
     units = attach(units, "lower", commonest(known, "lower", "alias_of", "mentions")).with_columns(
         canonical=pl.coalesce("long", "canonical"),
         role=pl.when(pl.col("name").is_in(ignored(decisions))).then(pl.lit("ignored")).otherwise(pl.lit("name")),

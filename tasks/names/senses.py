@@ -29,7 +29,7 @@ class Witness(NamedTuple):
     entity: int | None = None
 
 
-@dataclass
+@dataclass(eq=False)
 class Group:
     clues: set[Clue] = field(default_factory=set)
     versions: set[str] = field(default_factory=set)
@@ -54,19 +54,20 @@ class Senses(NamedTuple):
 def find_senses(core: str, witnesses: list[Witness]) -> Senses | None:
     """None if the name has one sense."""
     groups = sorted(_groups(core, witnesses), key=lambda group: (not group.entities, -group.support, group.label))
+    spelled_out = [group for group in groups if _gives(group, LONG_FORM)]
+    # Of rival long forms, only a clear leader can be what the name's other mentions mean.
+    leader = [g for g in spelled_out[:1] if g.entities or 2 * g.support > sum(other.support for other in spelled_out)]
+    rivals = [group for group in spelled_out if group not in leader and not group.entities]
     kept: list[Group] = []
     for group in groups:
-        if group.entities or all(_contradicts(core, group, other) for other in kept):
+        if group.entities or (group not in rivals and all(_contradicts(core, group, other) for other in kept)):
             kept.append(group)
     entities = sorted(entity for group in kept for entity in group.entities)
-    if len(kept) < 2 and len(entities) < 2:
+    if not rivals and len(kept) < 2 and len(entities) < 2:
         return None
-    leads = kept[0].entities or kept[0].support > sum(group.support for group in kept[1:])
+    leads = kept and (kept[0].entities or kept[0].support > sum(group.support for group in kept[1:]))
     # A clue that two KB entities share cannot choose between them.
-    of_clue = {clue: group.label for group in kept if len(group.entities) < 2 for clue in group.clues}
-    # A long form too weak to split the name off is still not what the name's other mentions mean.
-    apart = [group for group in groups if group not in kept and any(_differ(LONG_FORM, group, other) for other in kept)]
-    of_clue |= {clue: group.label for group in apart for clue in group.clues}
+    of_clue = {clue: group.label for group in kept + rivals if len(group.entities) < 2 for clue in group.clues}
     return Senses(of_clue, {entity: f"kb {entity}" for entity in entities}, kept[0].label if leads else "")
 
 
@@ -80,19 +81,16 @@ def _groups(core: str, witnesses: list[Witness]) -> Iterable[Group]:
     for a, b in combinations(long_forms, 2):
         if same_expansion(a[1], b[1]):
             sets.join(a, b)
-    telling = [[clue for clue in witness.clues if marks[clue]] for witness in witnesses]
-    anchors = [
-        clues[0] if witness.entity is None else witness.entity
-        for witness, clues in zip(witnesses, telling, strict=True)
-        if clues or witness.entity is not None
-    ]
-    speaking = [(w, clues) for w, clues in zip(witnesses, telling, strict=True) if clues or w.entity is not None]
-    for anchor, (_, clues) in zip(anchors, speaking, strict=True):
-        for clue in clues:
-            sets.join(anchor, clue)
+    speaking = []
+    for witness in witnesses:
+        clues = [clue for clue in witness.clues if marks[clue]]
+        if nodes := clues + [witness.entity] * (witness.entity is not None):
+            speaking.append((nodes[0], witness, clues))
+            for node in nodes:
+                sets.join(nodes[0], node)
     groups: dict[Hashable, Group] = defaultdict(Group)
-    for anchor, (witness, clues) in zip(anchors, speaking, strict=True):
-        group = groups[sets.find(anchor)]
+    for node, witness, clues in speaking:
+        group = groups[sets.find(node)]
         group.clues.update(clues)
         group.versions.update(value for kind, value in witness.clues if kind == VERSION)
         group.documents |= witness.documents
@@ -107,14 +105,14 @@ def _marks(clue: Clue, core: str) -> frozenset[str]:
     return {DEVELOPER: developer_marks, URL: site_marks}[kind](value, core) if kind != VERSION else frozenset()
 
 
-def _differ(kind: str, a: Group, b: Group) -> bool:
-    return all(any(clue[0] == kind for clue in group.clues) for group in (a, b))
+def _gives(group: Group, kind: str) -> bool:
+    return any(clue[0] == kind for clue in group.clues)
 
 
 def _contradicts(core: str, group: Group, other: Group) -> bool:
-    developers, sites = _differ(DEVELOPER, group, other), _differ(URL, group, other)
+    developers, sites = (_gives(group, kind) and _gives(other, kind) for kind in (DEVELOPER, URL))
     owners = all(any(kind == URL and is_on_forge(value) for kind, value in g.clues) for g in (group, other))
-    if _differ(LONG_FORM, group, other) or owners or (developers and sites):
+    if owners or (developers and sites):
         return True
     # Programs change hands and move house, so one paper is not enough, and a shared version speaks against it.
     if min(group.support, other.support) < 2 or group.versions & other.versions:

@@ -35,7 +35,9 @@ def assemble(grouped: Grouped[pl.DataFrame], known: pl.DataFrame, past: Past | N
     corpus, units, members, places, scored = grouped
     placed = tables.place_mentions(corpus, members, units, places).with_columns(corpus["docid"])
     entities, ledger, changes = assign_ids(tables.describe_entities(placed, known), placed, past)
-    why = attach(placed, "head", entities.select("head", "entity_id")).select("entity_id", "reason", "score", "linked_to")
+    why = attach(placed, "head", entities.select("head", "entity_id")).select(
+        "entity_id", "reason", "score", "linked_to"
+    )
     published = corpus.drop(name for name in corpus.columns if name.startswith("__")).hstack(why)
     names = tables.describe_names(placed, units, entities)
     totals = {

@@ -22,7 +22,9 @@ def write_result(folder: Path, tables: Tables[Path], run: dict[str, Any]) -> Non
     manifest = {
         "format_version": FORMAT,
         "counts": load(tables.totals).row(0, named=True),
-        "links_by_proposer": _tally(names.unique("unit").filter(~pl.col("reason").is_in(["same name", "placeholder", "ignored"])), "reason"),
+        "links_by_proposer": _tally(
+            names.unique("unit").filter(~pl.col("reason").is_in(["same name", "placeholder", "ignored"])), "reason"
+        ),
         "mentions_by_reason": _tally(names, "reason", "mentions"),
         "changes": _tally(load(tables.changes, "change"), "change"),
         **run,

@@ -27,7 +27,11 @@ class Past(NamedTuple):
 def assign_ids(entities: pl.DataFrame, placed: pl.DataFrame, past: Past | None) -> list[pl.DataFrame]:
     """The entities with their ids, the new ledger, and the changes."""
     ledger = past.ledger if past else LEDGER.to_frame()
-    votes = _votes(past, placed) if past else pl.DataFrame(schema={"entity_id": pl.String, "head": pl.UInt32, "votes": pl.UInt32})
+    votes = (
+        _votes(past, placed)
+        if past
+        else pl.DataFrame(schema={"entity_id": pl.String, "head": pl.UInt32, "votes": pl.UInt32})
+    )
     # An id goes with the larger part of its mentions. Of several ids in one entity, the largest survives.
     votes = votes.sort("votes", "head", "entity_id", descending=[True, False, False])
     heirs = votes.unique("entity_id", keep="first", maintain_order=True)
@@ -45,7 +49,9 @@ def assign_ids(entities: pl.DataFrame, placed: pl.DataFrame, past: Past | None) 
 def _votes(past: Past, placed: pl.DataFrame) -> pl.DataFrame:
     """How many of each old entity's mentions each new one holds. A mention that has gone votes by its name."""
     identity = ["mention_id", "mention", "docid"]
-    old = past.mentions.drop_nulls("entity_id").join(placed.select(*identity, "head"), on=identity, how="left", nulls_equal=True)
+    old = past.mentions.drop_nulls("entity_id").join(
+        placed.select(*identity, "head"), on=identity, how="left", nulls_equal=True
+    )
 
     def by_name(table: pl.DataFrame, owner: str) -> pl.DataFrame:
         named = table.filter(pl.col("reason") != "placeholder").group_by(owner, "mention").len("votes")
@@ -59,7 +65,11 @@ def _votes(past: Past, placed: pl.DataFrame) -> pl.DataFrame:
     retired = flatten(past.ledger.filter(status="retired"), "aliases").select(
         "entity_id", key=key(pl.col("aliases")), votes=pl.lit(0, pl.UInt32)
     )
-    parts = [old.drop_nulls("head").group_by("entity_id", "head").len("votes"), gone.join(homes, on="key"), retired.join(homes, on="key")]
+    parts = [
+        old.drop_nulls("head").group_by("entity_id", "head").len("votes"),
+        gone.join(homes, on="key"),
+        retired.join(homes, on="key"),
+    ]
     return pl.concat(part.select("entity_id", "head", "votes") for part in parts).group_by("entity_id", "head").sum()
 
 
@@ -72,7 +82,9 @@ def _ledger(old: pl.DataFrame, entities: pl.DataFrame, placed: pl.DataFrame, abs
     # Older redirects follow their target, so one look-up is always enough.
     rest = attach(rest, "merged_into", absorbed.rename({"entity_id": "merged_into", "survivor": "onward"}))
     rest = rest.with_columns(merged_into=pl.coalesce("survivor", "onward", "merged_into"), mentions=0)
-    rest = rest.with_columns(status=pl.when(pl.col("merged_into").is_null()).then(pl.lit("retired")).otherwise(pl.lit("merged")))
+    rest = rest.with_columns(
+        status=pl.when(pl.col("merged_into").is_null()).then(pl.lit("retired")).otherwise(pl.lit("merged"))
+    )
     return pl.concat(part.select(*LEDGER).cast(LEDGER) for part in (current, rest)).sort("entity_id")
 
 
@@ -80,7 +92,11 @@ def _changes(old: pl.DataFrame, new: pl.DataFrame, parted: pl.DataFrame) -> pl.D
     table = attach(new, "entity_id", old.select("entity_id", was="status", mentions_before="mentions"))
     table = table.with_columns(pl.col("mentions_before").fill_null(0), other_id="merged_into")
     splits = parted.filter(pl.col("votes") > 0).select(entity_id="survivor", other_id="entity_id")
-    was, now, grew = pl.col("was").eq_missing("current"), pl.col("status"), pl.col("mentions") > pl.col("mentions_before")
+    was, now, grew = (
+        pl.col("was").eq_missing("current"),
+        pl.col("status"),
+        pl.col("mentions") > pl.col("mentions_before"),
+    )
     kinds = {
         "merged": table.filter(was, now == "merged"),
         "split": table.drop("other_id").join(splits, on="entity_id"),

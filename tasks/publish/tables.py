@@ -11,7 +11,9 @@ from ..spelling.stated import relations_of
 LISTED = {"developers": "Developer", "urls": "URL", "versions": "Version"}
 
 
-def place_mentions(corpus: pl.DataFrame, members: pl.DataFrame, units: pl.DataFrame, places: pl.DataFrame) -> pl.DataFrame:
+def place_mentions(
+    corpus: pl.DataFrame, members: pl.DataFrame, units: pl.DataFrame, places: pl.DataFrame
+) -> pl.DataFrame:
     """What the other tables are made from: each mention with its unit, its entity's `head`, and why."""
     links = places.select(
         "unit", "kb", "reason", "score",
@@ -22,14 +24,17 @@ def place_mentions(corpus: pl.DataFrame, members: pl.DataFrame, units: pl.DataFr
 
 
 def describe_entities(placed: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
-    """A row for each `head`, the most used first. An entity of the KB keeps the name that it has there."""
+    """A row for each `head`, the most used first."""
     placed = placed.drop_nulls("head")
     spellings = placed.group_by("head", spelling=pl.col("mention").str.strip_chars()).agg(mentions=pl.len())
     evidence = relations_of(placed).filter(pl.col("kind").is_in(list(LISTED.values())))
     evidence = evidence.with_columns(head=placed["head"].gather(evidence["row"]))
     table = attach(
         placed.group_by("head").agg(
-            pl.col("kb").first(), first=pl.col("mention_id").min(), mentions=pl.len(), documents=pl.col(DOCUMENT).n_unique()
+            pl.col("kb").first(),
+            first=pl.col("mention_id").min(),
+            mentions=pl.len(),
+            documents=pl.col(DOCUMENT).n_unique(),
         ),
         "head",
         display_names(spellings.join(forms(spellings["spelling"]), on="spelling"), "head"),
@@ -40,7 +45,7 @@ def describe_entities(placed: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame
     table = attach(table, "kb", known.select("external_id", kb="entity", kb_name="name", kb_urls="urls"))
     return table.sort("documents", "mentions", "name", "first", descending=[True, True, False, False]).select(
         "head",
-        pl.coalesce("kb_name", "name").alias("name"),
+        "name",
         "aliases",
         "type",
         "mentions",
@@ -49,6 +54,7 @@ def describe_entities(placed: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame
         pl.concat_list(pl.col("urls").fill_null([]), pl.col("kb_urls").fill_null([])).list.unique(maintain_order=True),
         pl.col("versions").fill_null([]),
         "external_id",
+        "kb_name",
     )
 
 
@@ -57,11 +63,13 @@ def count_use(placed: pl.DataFrame, entities: pl.DataFrame) -> pl.DataFrame:
     intent = pl.col("type").str.extract(r"(?i)(?:^|_)(usage|used|mention|creation|deposition)$").str.to_lowercase()
     used = intent.is_in(["usage", "used"])
     table = placed.select("head", DOCUMENT, "date", "type").with_columns(pl.col("date").min().over(DOCUMENT), used=used)
-    papers = table.drop_nulls("head").group_by("head", DOCUMENT).agg(
-        pl.col("date").first(), mentions=pl.len(), used=pl.col("used").sum(), merely=(intent == "mention").sum()
+    papers = (
+        table.drop_nulls("head")
+        .group_by("head", DOCUMENT)
+        .agg(pl.col("date").first(), mentions=pl.len(), used=pl.col("used").sum(), merely=(intent == "mention").sum())
     )
-    period = {"year": pl.col("date").str.head(4), "month": pl.col("date").str.slice(5, 2)}
-    counts = papers.group_by("head", **{name: part.cast(pl.Int32, strict=False) for name, part in period.items()}).agg(
+    year, month = (pl.col("date").str.slice(*part).cast(pl.Int32, strict=False) for part in ((0, 4), (5, 2)))
+    counts = papers.group_by("head", year=year, month=month).agg(
         documents=pl.len(),
         mentions=pl.col("mentions").sum(),
         documents_used=(pl.col("used") > 0).sum(),
@@ -82,10 +90,14 @@ def describe_names(placed: pl.DataFrame, units: pl.DataFrame, entities: pl.DataF
     senses = units.select("unit", sense=units.get_column("sense", default=pl.repeat("", len(units), eager=True)))
     table = attach(attach(spellings, "head", entities.select("head", "entity_id")), "unit", senses)
     columns = ["entity_id", "spelling", "sense", "mentions", "documents", "reason", "score", "linked_to", "unit"]
-    return table.sort("entity_id", "mentions", "spelling", "unit", descending=[False, True, False, False]).select(columns)
+    return table.sort("entity_id", "mentions", "spelling", "unit", descending=[False, True, False, False]).select(
+        columns
+    )
 
 
-def describe_links(links: pl.DataFrame | None, units: pl.DataFrame, places: pl.DataFrame, entities: pl.DataFrame) -> pl.DataFrame:
+def describe_links(
+    links: pl.DataFrame | None, units: pl.DataFrame, places: pl.DataFrame, entities: pl.DataFrame
+) -> pl.DataFrame:
     """Every scored pair, by name. The published method scores none."""
     if links is None:
         evidence = pl.List(pl.Struct({"feature": pl.String, "value": pl.Float64, "weight": pl.Float64}))

@@ -24,7 +24,9 @@ def tabulate(grouped: Grouped[Path], job: Job[Settings], previous: Path | None =
         return assemble(frames, open_kb(job.kb, job.cache).entities, past)
 
     # What follows an earlier result is computed once, so there is nothing to find again.
-    return Tables(*(map(job.cache.put, compute()) if previous else job.cache.tables(("tables", grouped, job.kb), compute)))
+    return Tables(
+        *(map(job.cache.put, compute()) if previous else job.cache.tables(("tables", grouped, job.kb), compute))
+    )
 
 
 @step("publish")

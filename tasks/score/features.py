@@ -4,19 +4,20 @@ import math
 
 from rapidfuzz.distance import OSA, Prefix
 
-from ..spelling.letters import abbreviates, initials
+from ..spelling.letters import initials
 from ..spelling.makers import developer_marks, site_marks
-from ..spelling.words import EDITION, GENERIC, MARKS, is_ordinary, zipf
+from ..spelling.words import EDITION, GENERIC, MARKS, commonness, is_ordinary, zipf
 from .alignment import surroundings
 from .lexicon import Lexicon, Name
 from .propose import wording
 
 Features = dict[str, float]
 DIGITS = "0123456789"
+LARGEST_CHANCE = 0.01
 
 
-def form_features(a: Name, b: Name, lexicon: Lexicon) -> Features:
-    """The first kind of variation that explains the two spellings. Empty if none does."""
+def form_features(a: Name, b: Name, lexicon: Lexicon, met: bool) -> Features:
+    """The first kind of variation that explains the two spellings. They have `met` if `a`'s papers give both."""
     if a.core == b.core:
         return {"same_core": 1}
     longer, shorter = (a, b) if len(a.core) >= len(b.core) else (b, a)
@@ -29,16 +30,15 @@ def form_features(a: Name, b: Name, lexicon: Lexicon) -> Features:
             return found
         ending = longer.core.rstrip(DIGITS).removeprefix(shorter.core)
         if len(shorter.core) > 2 and ending in MARKS and not is_ordinary(longer.core):
-            return {"glued_mark": 1, "typo_of_word": is_ordinary(shorter.core)}
+            return {"glued_mark": 1, "typo_of_word": commonness(shorter.core)}
         if ending in EDITION or ending in GENERIC:
             return {"glued_edition" if ending in EDITION else "glued_generic_word": 1}
     if found := _typo(a, b):
         return found
     if " " in longer.words or "-" in longer.words:
-        if shorter.core in initials(longer.words) and not shorter.words.islower():
-            return {"initials": 1, "many_initials": min(len(shorter.core), 6) - 3}
-        if abbreviates(shorter.core, longer.words) and shorter.core[0] == longer.core[0]:
-            return {"letters_in_order": 1}
+        telling = met or lexicon.chance_of_initials(len(shorter.core)) < LARGEST_CHANCE
+        if telling and shorter.core in initials(longer.words) and not shorter.words.islower():
+            return {"initials": 1}
     return {}
 
 
@@ -51,7 +51,7 @@ def _number(longer: Name, shorter: Name, lexicon: Lexicon) -> Features | None:
         "number_added" if added != longer.core else "number_changed": 1,
         "sequel_number": added in ("2", "3", "4") or longer.core[len(stem) :] in ("2", "3", "4"),
         "number_family": math.log(min(max(lexicon.numbered[stem], 1), 4)),
-        "number_on_word": is_ordinary(stem) or len(stem) < 3,
+        "number_on_word": commonness(stem) if len(stem) > 2 else 2,
         "number_on_lower_case": shorter.words[0].islower() and longer.words[0].islower(),
     }
 
@@ -69,43 +69,48 @@ def _typo(a: Name, b: Name) -> Features | None:
     inserted = len(longer.core) > len(shorter.core)
     plural = longer.core == shorter.core + "s"
     doubled = inserted and at > 0 and longer.core[at] == longer.core[at - 1]
+    # In a phrase, the word that differs counts: the others match between many names.
+    differing = [(x, y) for x, y in zip(a.words.lower().split(), b.words.lower().split(), strict=False) if x != y]
+    ours, theirs = (
+        differing[0] if len(differing) == 1 and a.words.count(" ") == b.words.count(" ") else (a.core, b.core)
+    )
     return {
         "typo": 1,
-        "typo_length": math.log(min(length, 16) / 6),
+        "typo_length": math.log(min(length * min(len(ours), len(theirs)), 256) / 36) / 2,
+        "typo_in_lower_case": a.words[0].islower() and b.words[0].islower(),
+        "typo_equally_rare": a.weight == b.weight,
         "typo_twice": edits - 1,
         "typo_slip": plural or doubled or sorted(a.core) == sorted(b.core),
         "typo_first_letter": at == 0,
-        "typo_last_letter": at >= len(longer.core) - 1 and not plural,
         "typo_in_capital": changed.isupper() and not longer.words.isupper(),
-        "typo_in_sign": not changed.isalpha(),
-        "typo_of_word": is_ordinary(a.core) or is_ordinary(b.core),
-        "typo_is_word": zipf(a.core) >= 1.5,
+        "typo_replaced": not inserted and sorted(a.core) != sorted(b.core),
+        "typo_in_sign": not (changed + shorter.core[at : at + 1] * (not inserted)).isalpha(),
+        "typo_of_word": max(commonness(a.core), commonness(b.core)),
+        "typo_is_word": zipf(ours) >= 1.5 and not (plural and " " in a.words),
     }
 
 
 def frequency_features(a: Name, b: Name, form: Features) -> Features:
     """A rare spelling beside a common name is likely a variant; two common look-alikes are likely two things."""
-    kind = "typo" if "typo" in form else "contains" if "contains" in form else "number" if "number_family" in form else ""
-    if not kind:
-        return {}
-    return {
-        f"{kind}_beside_common_name": math.log(min(max(b.weight / a.weight, 1), 16)),
-        f"{kind}_both_common": math.log(min(a.weight, b.weight, 16)),
-    }
+    contrast = math.log(min(max(b.weight / a.weight, 1), 32))
+    if "typo" in form:
+        return {"typo_beside_common_name": contrast, "typo_both_common": math.log(min(a.weight, b.weight, 16))}
+    return {"number_beside_common_name": contrast} if "number_family" in form else {}
 
 
-def maker_features(a: Name, b: Name) -> Features:
+def maker_features(a: Name, b: Name, lexicon: Lexicon) -> Features:
     found: Features = {}
     if a.developers and b.developers:
         ours, theirs = ({mark for d in name.developers for mark in developer_marks(d, "")} for name in (a, b))
         found["same_developer" if ours & theirs else "other_developer"] = bool(ours and theirs)
     if a.urls and b.urls:
         ours, theirs = ({mark for url in name.urls for mark in site_marks(url, "")} for name in (a, b))
-        found["same_url"] = not set(a.urls).isdisjoint(b.urls)
+        found["same_url"] = bool(set(a.urls).intersection(b.urls) - lexicon.portals)
         found["other_site"] = bool(ours and theirs and not ours & theirs)
     if a.hosts or b.hosts:
         found["plugin_of_the_other"] = a.core in b.hosts or b.core in a.hosts
         found["other_host"] = bool(a.hosts and b.hosts and set(a.hosts).isdisjoint(b.hosts))
     if a.type and b.type and a.type != b.type and "Unknown" not in (a.type, b.type):
         found["other_type"] = 1
+        found["plugin_beside_host"] = a.type == "PlugIn" and b.core in a.core
     return found

@@ -30,10 +30,14 @@ def label_pairs(pairs: pl.DataFrame, members: pl.DataFrame, truth: Truth) -> pl.
     table = table.with_columns(same=pl.col("a_gold") == pl.col("b_gold"))
     if truth.apart is not None:
         apart = pl.concat([truth.apart.select(a_gold=x, b_gold=y) for x, y in ("ab", "ba")])
-        table = pl.concat([table.filter("same"), table.filter(~pl.col("same")).join(apart, on=apart.columns, how="semi")])
+        table = pl.concat(
+            [table.filter("same"), table.filter(~pl.col("same")).join(apart, on=apart.columns, how="semi")]
+        )
     notes = flatten(pairs.select("evidence").with_row_index("pair"), "evidence").unnest("evidence")
     values = np.zeros((len(pairs), len(FEATURES)))
-    values[notes["pair"].to_numpy(), notes["feature"].cast(pl.Enum(FEATURES)).to_physical().to_numpy()] = notes["value"].to_numpy()
+    values[notes["pair"].to_numpy(), notes["feature"].cast(pl.Enum(FEATURES)).to_physical().to_numpy()] = notes[
+        "value"
+    ].to_numpy()
     wide = pl.DataFrame(values, list(FEATURES), orient="row").with_row_index("pair")
     return attach(table.sort("pair"), "pair", wide).drop("pair")
 

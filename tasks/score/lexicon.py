@@ -6,7 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from ..frames import attach
-from ..spelling.makers import developer_words
+from ..spelling.makers import PACKAGE_INDEX, developer_words
 
 
 class Name(NamedTuple):
@@ -32,7 +32,7 @@ def with_heads(units: pl.DataFrame) -> pl.DataFrame:
 
 def pool(headed: pl.DataFrame) -> pl.DataFrame:
     """A row for each head."""
-    lists = ("developers", "urls", "hosts", "documents")
+    lists = ("developers", "urls", "hosts", "brands", "documents")
     together = headed.group_by(unit="head").agg(
         pl.col("weight").sum(), pl.col("ragged").all(), pl.col(*lists).list.explode(empty_as_null=False).unique().sort()
     )
@@ -48,3 +48,14 @@ class Lexicon:
         self.numbered = Counter(stem for core in self.by_core if (stem := core.rstrip("0123456789")) != core)
         developers = {developer for name in self.names.values() for developer in name.developers}
         self.makers = {word for words in map(developer_words, developers) if len(words) == 1 for word in words}
+        self.makers.update(heads["brands"].explode(empty_as_null=False))
+        # A URL that many names give is that of a repository, not of a program.
+        uses = Counter(url for name in self.names.values() for url in name.urls)
+        self.portals = {
+            url for url, count in uses.items() if count > 3 or ("/" not in url and PACKAGE_INDEX.search(url))
+        }
+        self._lengths = Counter(map(len, self.by_core))
+
+    def chance_of_initials(self, length: int) -> float:
+        """That any initials of this length are some name in the corpus. About 15 letters are in common use."""
+        return self._lengths[length] / 15 ** min(length, 10)

@@ -16,7 +16,7 @@ USUAL_COSINE = 0.7
 def propose_pairs(
     headed: pl.DataFrame, heads: pl.DataFrame, lexicon: Lexicon, statements: pl.DataFrame, close: pl.DataFrame
 ) -> pl.DataFrame:
-    """Rows of `a`, which would join `b`, and their `proposers`. Beyond its own core a name is spoken for by its head."""
+    """Rows of `a`, which would join `b`, and their `proposers`. Beyond its core, its head speaks for a name."""
     head_of = headed.select("unit", "head")
     stated = statements.select(a="long", b="short", proposer=pl.lit("stated"), stated="documents", fit="fit")
     found = pl.concat([stated, propose.by_spelling(lexicon), propose.by_bucket(heads), close], how="diagonal")
@@ -44,10 +44,11 @@ def describe_pairs(pairs: pl.DataFrame, heads: pl.DataFrame, lexicon: Lexicon, c
         found = {"same_core": 1.0}
         if a in lexicon.names:
             first, second = lexicon.names[a], lexicon.names[b]
-            found = form_features(first, second, lexicon)
-            found |= frequency_features(first, second, found) | maker_features(first, second)
+            found = form_features(first, second, lexicon, met=stated > 0 or together >= 0.5)
+            found |= frequency_features(first, second, found) | maker_features(first, second, lexicon)
             found["same_document"] = together
-            found["cosine"] = 0 if closeness is None else closeness - USUAL_COSINE
+            # One wrong letter changes every token, so there the embedding says something else.
+            found["typo_cosine" if "typo" in found else "cosine"] = 0 if closeness is None else closeness - USUAL_COSINE
             if stated:
                 found |= {"stated": 1, "stated_letters_fit": fit, "stated_again": stated > 1}
         notes += [(number, feature, float(value)) for feature, value in found.items() if value]
@@ -70,13 +71,17 @@ def find_pairs(
     return pairs, describe_pairs(pairs, heads, lexicon, _cosines(pairs, units, embedded, centroids))
 
 
-def _cosines(pairs: pl.DataFrame, units: pl.DataFrame, embedded: pl.DataFrame, centroids: pl.Series | None) -> pl.Series:
+def _cosines(
+    pairs: pl.DataFrame, units: pl.DataFrame, embedded: pl.DataFrame, centroids: pl.Series | None
+) -> pl.Series:
     """A name that the KB settled is not embedded; its entity's centroid stands in."""
     if pairs.is_empty():
         return pl.Series("cosine", [], pl.Float64)
     vectors = embedded["vector"] if centroids is None else pl.concat([embedded["vector"], centroids])
     own = embedded["text"].search_sorted(units["text"])
-    position = units.select(pl.when(pl.col("text").is_null()).then(pl.col("kb") + len(embedded)).otherwise(own)).to_series()
+    position = units.select(
+        pl.when(pl.col("text").is_null()).then(pl.col("kb") + len(embedded)).otherwise(own)
+    ).to_series()
     return pl.Series("cosine", cosines(vectors, *(position.gather(pairs[side]).to_numpy() for side in "ab")))
 
 

@@ -11,6 +11,7 @@ from .words import FILLER, FUNCTION, VAGUE
 SIGNS = r"\p{L}\p{N}\p{M}+#"
 URL = r"(?i)(?:https?://|ftp://|www\.)\S*"
 DOTTED = r"(?i:v|ver)?\.?\d+(?:\.[\dx]\w*)+(?:-\w+)?"
+BRAND = r"(?:^|[ (])(\p{Lu}\p{L}{2,}) ?(?:[®™©] ?|['’]s )\p{Lu}\p{L}"
 VERSION = rf"{DOTTED}|(?i:v|ver)\.?-?\d+\w?|\d+|R?(?:19|20)\d\d[ab]|v"
 
 
@@ -19,13 +20,17 @@ def _either(words: frozenset[str] | set[str]) -> str:
 
 
 OPENING = _either(FUNCTION | {word.title() for word in FUNCTION if len(word) > 1})
-LEADING = rf"^(?:(?:{OPENING}|(?:[Ss]tatistical |[Cc]omputer )?(?:{_either(FILLER)})|Software|Package|{DOTTED})(?: |$))+"
-TRAILING = rf"(?:(?:^| )(?:{_either(FUNCTION)}|(?:statistical |computer )?(?i:{_either(FILLER)})|{VERSION}))+$"
+LEADING = (
+    rf"^(?:(?:{OPENING}|(?:[Ss]tatistical |[Cc]omputer )?(?:{_either(FILLER)})|Software|Package|{DOTTED})(?: |$))+"
+)
+TRAILING = rf"(?:(?:^| )(?:{_either(FUNCTION)}|(?:statistical |computer )?(?i:{_either(FILLER)})\d*|{VERSION}))+$"
 
 
 def tidy(text: pl.Expr) -> pl.Expr:
     unmarked = text.str.replace_all("[®™©℠]", " ").str.normalize("NFKD")
-    return unmarked.str.replace_all(r"[\u0300-\u036f\p{Cf}]", "").str.normalize("NFC").str.replace_all(r"[\p{Pd}−]", "-")
+    return (
+        unmarked.str.replace_all(r"[\u0300-\u036f\p{Cf}]", "").str.normalize("NFC").str.replace_all(r"[\p{Pd}−]", "-")
+    )
 
 
 def squeeze(text: pl.Expr) -> pl.Expr:
@@ -38,12 +43,16 @@ def key(text: pl.Expr) -> pl.Expr:
 
 
 def forms(spellings: pl.Series) -> pl.DataFrame:
-    """For each distinct spelling: `key`, `words`, `core`, `aside` (its bracketed words), `ragged` and `vague`."""
+    """For each distinct spelling: `key`, `words`, `core`, and what was trimmed.
+
+    `aside` is its bracketed words and `brand` a first word marked as an owner's. It is `ragged` if the span caught
+    running text, and `vague` if it names nothing.
+    """
     table = spellings.unique().to_frame("spelling").with_columns(key=key(pl.col("spelling")))
     # Most spellings are one plain word, and need none of the patterns.
     is_word = pl.col("spelling").str.contains(r"^[A-Za-z][A-Za-z0-9]*$") & ~pl.col("key").is_in(VAGUE)
     plain = table.filter(is_word).with_columns(
-        words="spelling", aside=pl.lit(None, pl.String), ragged=False, vague=False
+        words="spelling", aside=pl.lit(None, pl.String), brand=pl.lit(None, pl.String), ragged=False, vague=False
     )
     table = pl.concat([plain, _phrases(table.filter(~is_word)).select(plain.columns)])
     return table.with_columns(core=pl.coalesce(squeeze(pl.col("words")).replace("", None), "key"))
@@ -69,6 +78,7 @@ def _phrases(table: pl.DataFrame) -> pl.DataFrame:
     return table.with_columns(
         words=pl.coalesce("main", "aside", pl.col("before").replace("", None), pl.col("spelling").str.strip_chars()),
         aside=pl.when(pl.col("main").is_not_null()).then("aside"),
+        brand=pl.col("spelling").str.extract(BRAND).str.to_lowercase(),
         ragged=pl.col("before").str.contains(rf"^(?:{OPENING}) | (?:{_either(FUNCTION)})$")
         | pl.col("spelling").str.contains(r"[,.;:]\s*$|^\s|\s$")
         | (pl.col("before") != _tokens(tidy(pl.col("spelling")))) & ~pl.col("spelling").str.contains(r"['’] ?s\b"),

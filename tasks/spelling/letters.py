@@ -41,4 +41,4 @@ def abbreviates(short: str, words: str) -> bool:
 def same_expansion(a: str, b: str) -> bool:
     """Whether two long forms of one abbreviation are wordings of one name."""
     first, second = " ".join(content_words(a)), " ".join(content_words(b))
-    return fuzz.ratio(first, second) >= (55 if first[:6] == second[:6] else 75)
+    return fuzz.ratio(first, second) >= (55 if first[:6] == second[:6] else 85) or first in second or second in first

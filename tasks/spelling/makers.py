@@ -10,15 +10,21 @@ from .words import ORGANISATION
 
 FORGES = r"github|gitlab|bitbucket|codeberg"
 # Anybody's program may be listed here, so the site says nothing about its maker.
-PACKAGE_INDEX = re.compile(r"cran\b|r-forge|bioconductor\.org/.*packages|pypi\.|npmjs\.|cpan\.|anaconda\.org|crates\.io|rdrr\.io")
-ARCHIVE = re.compile(r"doi\.org|zenodo|figshare|sourceforge|sf\.net|google\.|wikipedia|wikidata|bio\.tools|readthedocs|archive\.org")
+PACKAGE_INDEX = re.compile(
+    r"cran\b|r-forge|bioconductor\.org/.*packages|pypi\.|npmjs\.|cpan\.|anaconda\.org|crates\.io|rdrr\.io"
+)
+ARCHIVE = re.compile(
+    r"doi\.org|zenodo|figshare|sourceforge|sf\.net|google\.|wikipedia|wikidata|bio\.tools|readthedocs|archive\.org"
+)
 DOMAIN_NOISE = frozenset(["www", "com", "org", "net", "edu", "gov", "info", "uni", "web", "software"])
 
 
 def address(url: pl.Expr) -> pl.Expr:
     """A URL without what varies between citations of one page. Null if it is no URL."""
     bare = url.str.to_lowercase().str.replace_all(r"\s", "").str.replace(r"^[(<\[]*(?:[a-z]+:/+)?(?:www\d?\.)?", "")
-    return bare.str.replace(r"(?:/index\.\w+)?[/.,;)>\]]*(?:#.*)?$", "").str.extract(r"^([\w-]+(?:\.[\w-]+)+(?:[:/?].*)?)$")
+    return bare.str.replace(r"(?:/index\.\w+)?[/.,;)>\]]*(?:#.*)?$", "").str.extract(
+        r"^([\w-]+(?:\.[\w-]+)+(?:[:/?].*)?)$"
+    )
 
 
 @functools.lru_cache(maxsize=2**16)

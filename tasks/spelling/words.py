@@ -41,14 +41,23 @@ HOSTING = _words("package packages library libraries module modules toolbox plug
 # What is left of a ™ or a version mark once it is glued to the name.
 MARKS = _words("tm v ver version")
 
-VAGUE = FUNCTION | FILLER | GENERIC | _words("custom customized customised house inhouse own new present proposed source them")
+VAGUE = (
+    FUNCTION
+    | FILLER
+    | GENERIC
+    | _words("custom customized customised house inhouse own new present proposed source them")
+)
 
-ORGANISATION = FUNCTION | FILLER | _words("""
+ORGANISATION = (
+    FUNCTION
+    | FILLER
+    | _words("""
     ab ag al analytics association bv center centre co college company computing consortium core corp corporation
     department development et foundation gmbh group inc incorporated institut institute institutes international lab
     laboratories laboratory labs limited llc lp ltd national project pty research sa school sciences scientific soft
     solutions systems team tech technologies technology uk universitat universite university us usa
 """)
+)
 
 
 @functools.cache
@@ -62,6 +71,11 @@ def zipf(word: str) -> float:
     """log10 of a word's uses in a billion words of English: 0 if unknown, about 2 for a famous program."""
     frequency = _frequencies().get(word.lower())
     return math.log10(frequency) + 9 if frequency else 0.0
+
+
+def commonness(word: str) -> float:
+    """0 for a coinage, up to 2.5 for an everyday word."""
+    return min(max(zipf(word) - 2.5, 0), 2.5)
 
 
 def is_ordinary(word: str) -> bool:
