@@ -10,8 +10,21 @@ if TYPE_CHECKING:
     from .api.kb import build_kb
     from .api.resolve import resolve, retry
     from .api.scoring import crossval, evaluate, fit
+    from .api.workspace import init, status, update
 
-__all__ = ["Result", "SamewareError", "build_kb", "crossval", "evaluate", "fit", "resolve", "retry"]
+__all__ = [
+    "Result",
+    "SamewareError",
+    "build_kb",
+    "crossval",
+    "evaluate",
+    "fit",
+    "init",
+    "resolve",
+    "retry",
+    "status",
+    "update",
+]
 
 # Imported on first use, so that `sameware --help` and `status` need no heavy library.
 _HOMES = {
@@ -19,6 +32,7 @@ _HOMES = {
     ".api.kb": ["build_kb"],
     ".api.resolve": ["resolve", "retry"],
     ".api.scoring": ["crossval", "evaluate", "fit"],
+    ".api.workspace": ["init", "status", "update"],
 }
 
 

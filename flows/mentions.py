@@ -5,7 +5,7 @@ from pathlib import Path
 from prefect import flow
 
 from ..tasks.cache import load
-from ..tasks.cluster.outcome import raise_if_failed
+from ..tasks.cluster.outcome import raise_if_failed, retried_in
 from ..tasks.cluster.tasks import Plan, cluster_block, join_blocks, plan_blocks, settle_outcomes, start_workers
 from ..tasks.embed.tasks import embed_chunk, gather_vectors, plan_chunks
 from ..tasks.ingest.staged import Staged
@@ -23,7 +23,7 @@ from .runtime.steps import Steps
 
 @flow(name="sameware resolve", validate_parameters=False)
 def resolve_flow(corpus: Staged, out: Path, job: Job[Settings]) -> Path:
-    with Steps() as steps:
+    with retried_in(out), Steps() as steps:
         steps.seconds["read"] = corpus.seconds
         inventory = steps.run(take_inventory, corpus)
         tables = steps.run(tabulate, group(steps, corpus.mentions, job), job)

@@ -40,7 +40,7 @@ def replacing(path: Path) -> Generator[Path]:
 
 def write_json(path: Path, value: object) -> None:
     with replacing(path) as scratch:
-        scratch.write_text(json.dumps(value, indent=1, ensure_ascii=False, default=str) + "\n", encoding="utf-8")
+        scratch.write_text(json.dumps(value, indent=1, default=str) + "\n", encoding="utf-8")
 
 
 def read_manifest(path: Path, what: str, newest: int) -> dict[str, Any]:

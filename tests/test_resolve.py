@@ -135,7 +135,7 @@ def test_without_a_server_and_offline_it_works_and_a_later_server_shows_every_ta
     finally:
         server.stop()
     assert {task_run["state_type"] for task_run in task_runs} == {"COMPLETED"}
-    blocks = {f"hdbscan {block['block']} ({block['size']} names)" for block in run["blocks"]}
+    blocks = {f"hdbscan {block['block']} (size {block['size']})" for block in run["blocks"]}
     assert {task_run["name"] for task_run in task_runs} >= {"read", "names", "merge", "publish", *blocks}
 
 

@@ -1,7 +1,6 @@
 """Resolve a corpus, and go on after a failed block."""
 
 import json
-import shlex
 import shutil
 import tempfile
 import weakref
@@ -19,7 +18,9 @@ from ...tasks.ingest.staged import Input, sources_of, stage
 from ...tasks.publish.result import MANIFEST, Result
 from ...tasks.score.scorer import read_scorer
 from ...tasks.settings import Settings, parse
+from ...tasks.workspace.layout import CONFIG
 from ..runtime import session
+from .workspace import retry_update
 
 FAILED_RUN = ".failed.json"
 
@@ -48,6 +49,8 @@ def resolve(
 def retry(folder: str | Path, block: str | None = None, **limits: Any) -> Result:
     """Run again what failed in a result folder or a workspace. Finished steps and blocks come from the cache."""
     folder = Path(folder).resolve()
+    if (folder / CONFIG).is_file():
+        return retry_update(folder, block, limits)
     if not (folder / FAILED_RUN).is_file():
         raise refusal(folder, "no failed run to retry")
     failed = json.loads((folder / FAILED_RUN).read_bytes())
@@ -83,7 +86,7 @@ def _resolve(
         }
         request["settings"] = asdict(settings) | {"scorer": _path(settings.scorer)}
         write_json(out / FAILED_RUN, request | {"blocks": [outcome.block for outcome in error.failed]})
-        raise BlockError(error.outcomes, f"sameware retry {shlex.quote(str(out))}") from None
+        raise
     (out / FAILED_RUN).unlink(missing_ok=True)
     cache.prune()
     return Result(out)

@@ -2,12 +2,16 @@
 
 import atexit
 import os
+import re
 import socket
 import subprocess
 import sys
 import tempfile
 import time
 import urllib.request
+from collections.abc import Generator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from ...tasks.errors import SamewareError
 
@@ -109,3 +113,20 @@ def is_temporary(api: str | None) -> bool:
 def stop_temporary(unless: str) -> None:
     if _temporary and not is_temporary(unless):
         _temporary.pop().stop()
+
+
+@contextmanager
+def announcing(server: Server, folder: Path) -> Generator[None]:
+    """So that a manual update shows in the UI of `serve`, and need not start a server."""
+    (folder / "server.url").write_text(server.api)
+    try:
+        yield
+    finally:
+        (folder / "server.url").unlink(missing_ok=True)
+
+
+def announced(folder: Path) -> str | None:
+    with suppress(OSError):
+        api = (folder / "server.url").read_text()
+        return api if re.fullmatch(r"http://127\.0\.0\.1:\d+/api", api) and is_healthy(api) else None
+    return None

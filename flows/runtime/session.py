@@ -48,25 +48,11 @@ def warm_up(job: Job[Common], new_input: bool) -> None:
         workers.warm(job.workers, job.threads, plan.LOADING)
 
 
-def run(name: str, job: Job[Common], *arguments: Any, api: str | None = None) -> Any:
+def run(name: str, job: Job[Common], *arguments: Any) -> Any:
     """Run the flow `module:function` of this package, with the job as its last argument."""
     module, _, function = name.partition(":")
-    with connected(job.settings.verbose, api):
-        flow = workers.Call(f"..flows.{module}", function).find()
-        return flow.with_options(task_runner=task_runner(job))(*arguments, job)
-
-
-def task_runner(job: Job[Common]) -> Any:
-    if not job.settings.dask:
-        from prefect.task_runners import ThreadPoolTaskRunner
-
-        # As many threads as workers: a task that has started is not waiting.
-        return ThreadPoolTaskRunner(max_workers=job.workers)
-    try:
-        from prefect_dask.task_runners import DaskTaskRunner
-    except ImportError:
-        raise SamewareError("running on Dask needs the extra: pip install '.[dask]'") from None
-    return DaskTaskRunner(address=job.settings.dask, client_kwargs={"timeout": 15})
+    with connected(job.settings.verbose):
+        return workers.Call(f"..flows.{module}", function).find()(*arguments, job)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Runs a flow's tasks, and keeps their times, the progress bars and the block table."""
 
+import inspect
 import sys
 import time
 from collections import Counter
@@ -11,10 +12,14 @@ from prefect.artifacts import create_markdown_artifact, create_table_artifact
 from prefect.client.orchestration import get_client
 from prefect.runtime import flow_run
 from prefect.settings import PREFECT_API_URL
+from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from ...tasks.cluster.outcome import Outcome
+from ...tasks.errors import SamewareError
+from ...tasks.job import Job
+from ...tasks.settings import Common
 from . import server
 
 P = ParamSpec("P")
@@ -50,20 +55,21 @@ class Steps:
         done()
         return result
 
-    def map(self, task: Task[..., R], items: Sequence[Any], *shared: Any) -> list[R | BaseException]:
-        """Every item runs to its end, whatever becomes of the others."""
+    def map(self, task: Task[..., R], items: Sequence[Any], job: Job[Common]) -> list[R | BaseException]:
+        """Run `task(item, job)` for every item to its end, whatever becomes of the others."""
         if not items:
             return []
-        done = self._begin(task.name, len(items))
-        results = []
-        for future in task.map(list(items), *map(unmapped, shared)):
-            future.wait()
-            results.append(future.result(raise_on_failure=False))
-            done()
+        done, results = self._begin(task.name, len(items)), []
+        first, second = inspect.signature(task.fn).parameters
+        with _task_runner(job) as runner:
+            for future in runner.map(task, {first: list(items), second: unmapped(job)}):
+                future.wait()
+                results.append(future.result(raise_on_failure=False))
+                done()
         return results
 
-    def map_or_fail(self, task: Task[..., R], items: Sequence[Any], *shared: Any) -> list[R]:
-        results = self.map(task, items, *shared)
+    def map_or_fail(self, task: Task[..., R], items: Sequence[Any], job: Job[Common]) -> list[R]:
+        results = self.map(task, items, job)
         for result in results:
             if isinstance(result, BaseException):
                 raise result
@@ -105,3 +111,15 @@ class Steps:
                 if client.request("POST", "/task_runs/count", json=body).json() >= self._task_runs:
                     return
                 time.sleep(0.05)
+
+
+def _task_runner(job: Job[Common]) -> TaskRunner[Any]:
+    """Not the flow's own, since a deployed flow learns its settings only when it runs."""
+    if not job.settings.dask:
+        # As many threads as workers: a task that has started is not waiting.
+        return ThreadPoolTaskRunner(max_workers=job.workers)
+    try:
+        from prefect_dask.task_runners import DaskTaskRunner
+    except ImportError:
+        raise SamewareError("running on Dask needs sameware's extra named dask") from None
+    return DaskTaskRunner(address=job.settings.dask, client_kwargs={"timeout": 15})

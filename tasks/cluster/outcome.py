@@ -1,5 +1,9 @@
 """How each block went."""
 
+import shlex
+from collections.abc import Generator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import SamewareError
@@ -33,6 +37,15 @@ class BlockError(SamewareError):
             lines += ["Nothing was published. The finished blocks are kept. To go on, with higher limits if needed:"]
             lines += [f"  {self.retry} [--block-seconds N] [--block-memory-gib N]"]
         return "\n".join(lines)
+
+
+@contextmanager
+def retried_in(folder: Path) -> Generator[None]:
+    """Add to a block's failure the command that retries it."""
+    try:
+        yield
+    except BlockError as error:
+        raise BlockError(error.outcomes, f"sameware retry {shlex.quote(str(folder))}") from None
 
 
 def raise_if_failed(outcomes: list[Outcome]) -> None:

@@ -41,7 +41,7 @@ def plan_blocks(units: Path, vectors: Path, matches: Path, job: Job[Settings]) -
     )
 
 
-@step("hdbscan", "hdbscan {block.name} ({block.size} names)", retries=1)
+@step("hdbscan", "hdbscan {block.name} (size {block.size})", retries=1)
 def cluster_block(block: Block, job: Job[Settings]) -> Outcome:
     """The second attempt always takes the linear path."""
     if job.cache.find(result_key(block)):

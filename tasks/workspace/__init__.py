@@ -1,0 +1,1 @@
+"""A folder that is resolved again whenever its inbox changes."""
