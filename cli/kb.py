@@ -25,6 +25,58 @@ def build(*mentions: str, out: Path, labels: Path | None = None, settings: Commo
     _summarise(out)
 
 
+imports = App(name="import", help="Make a KB from SoMeSci, from a registry or from a result.")
+kb.command(imports)
+
+
+@imports.command
+def somesci(file: Path | None = None, /, *, out: Path, settings: CommonOptions = None) -> None:
+    """A ready KB of programs that papers often name, with their Wikidata or home-page links.
+
+    Args:
+        file: SoMeSci's Linking/artifacts.json. Default: download it.
+        out: The KB folder.
+    """
+    flows.import_somesci(out, file, **keywords(settings))
+    _summarise(out)
+
+
+@imports.command
+def table(*registry: str, out: Path, settings: CommonOptions = None) -> None:
+    """A KB from a registry: a table of name and, if it has them, aliases, identifier, url and developer.
+
+    Args:
+        registry: Files, folders or globs.
+        out: The KB folder.
+    """
+    flows.import_table(registry, out, **keywords(settings))
+    _summarise(out)
+
+
+@imports.command
+def result(folder: Path, /, *, out: Path, settings: CommonOptions = None) -> None:
+    """A KB from a reviewed result.
+
+    Args:
+        folder: A result folder or a workspace.
+        out: The KB folder.
+    """
+    flows.import_result(folder, out, **keywords(settings))
+    _summarise(out)
+
+
+@kb.command
+def combine(*kbs: Path, out: Path) -> None:
+    """Make one KB of several.
+
+    Args:
+        kbs: KB folders. The first gives names and identifiers where entries become one.
+        out: The KB folder.
+    """
+    flows.combine_kbs(kbs, out)
+    _summarise(out)
+
+
 def _summarise(out: Path) -> None:
     from ..tasks.kb.store import describe
 

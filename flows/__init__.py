@@ -3,34 +3,22 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from ..tasks.errors import SamewareError
+from ..tasks.errors import SamewareError as SamewareError
 
 if TYPE_CHECKING:
-    from ..tasks.publish.result import Result
-    from .api.kb import build_kb
-    from .api.resolve import resolve, retry
-    from .api.scoring import crossval, evaluate, fit
-    from .api.workspace import init, status, update
-
-__all__ = [
-    "Result",
-    "SamewareError",
-    "build_kb",
-    "crossval",
-    "evaluate",
-    "fit",
-    "init",
-    "resolve",
-    "retry",
-    "status",
-    "update",
-]
+    from ..tasks.publish.result import Result as Result
+    from .api.kb import *  # noqa: F403
+    from .api.resolve import *  # noqa: F403
+    from .api.review import *  # noqa: F403
+    from .api.scoring import *  # noqa: F403
+    from .api.workspace import *  # noqa: F403
 
 # Imported on first use, so that `sameware --help` and `status` need no heavy library.
 _HOMES = {
     "..tasks.publish.result": ["Result"],
-    ".api.kb": ["build_kb"],
+    ".api.kb": ["build_kb", "combine_kbs", "import_result", "import_somesci", "import_table"],
     ".api.resolve": ["resolve", "retry"],
+    ".api.review": ["Linker", "decide", "explain", "import_decisions", "lookup"],
     ".api.scoring": ["crossval", "evaluate", "fit"],
     ".api.workspace": ["init", "status", "update"],
 }
@@ -41,3 +29,7 @@ def __getattr__(name: str) -> Any:
         if name in names:
             return getattr(importlib.import_module(home, __name__), name)
     raise AttributeError(name)
+
+
+def __dir__() -> list[str]:
+    return ["SamewareError", *(name for names in _HOMES.values() for name in names)]

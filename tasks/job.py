@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from .cache import Cache
+from .cache import Cache, load
 from .settings import Common
 
 S = TypeVar("S", bound=Common, covariant=True)
@@ -27,6 +27,13 @@ class Pinned(NamedTuple):
     digest: str
 
 
+class Rulings(NamedTuple):
+    """Two tables in the cache. The steps see only `names`, so that editing a note recomputes nothing."""
+
+    names: Path
+    rows: Path
+
+
 @dataclass(frozen=True)
 class Job(Generic[S]):
     settings: S
@@ -34,8 +41,12 @@ class Job(Generic[S]):
     model: Model
     workers: int
     kb: Pinned | None = None
-    decisions: Path | None = None  # a table in the cache
+    rulings: Rulings | None = None
     skipped_blocks: tuple[str, ...] = ()  # failed blocks that `retry --block` leaves alone
+
+    @property
+    def decisions(self) -> Path | None:
+        return self.rulings and self.rulings.names
 
     def describe(self) -> dict[str, Any]:
         """For run.json."""
@@ -45,6 +56,7 @@ class Job(Generic[S]):
             "settings": asdict(self.settings),
             "model": {"name": self.model.name, "revision": self.model.revision},
             "kb": self.kb and {"path": str(self.kb.path), "digest": self.kb.digest},
+            "decisions": load(self.rulings.rows).to_dicts() if self.rulings else [],
         }
 
     @property

@@ -1,6 +1,6 @@
 """Worker processes. Each is a joblib (loky) executor of its own, so that one death fails one call and no other."""
 
-import atexit
+import functools
 import gc
 import importlib
 import multiprocessing
@@ -9,7 +9,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
@@ -50,6 +50,7 @@ class Worker:
         environment = dict.fromkeys(THREAD_VARIABLES, str(threads)) | ENVIRONMENT
         self._executor = ProcessPoolExecutor(1, initializer=_enter, initargs=(os.getpid(),), env=environment)
         self._executor.submit(os.getpid)
+        _stop_all_at_exit()
         self._process = psutil.Process(next(iter(self._executor._processes)))
         self.threads = threads
         self.prepared: dict[Call, Future[None]] = {}
@@ -136,9 +137,10 @@ def stop_all() -> None:
         _workers.pop().stop()
 
 
-def before_exit(hook: Callable[[], None]) -> None:
-    """loky waits for its workers in threading's exit hooks, which run before atexit's, newest first."""
-    getattr(threading, "_register_atexit", atexit.register)(hook)
+# loky waits for its workers in one of threading's exit hooks, which run before atexit's, newest first.
+@functools.cache
+def _stop_all_at_exit() -> None:
+    threading._register_atexit(stop_all)  # pyright: ignore[reportAttributeAccessIssue]
 
 
 def _enter(parent: int) -> None:

@@ -14,15 +14,13 @@ from ...tasks.cluster import plan
 from ...tasks.embed import store
 from ...tasks.embed.model import locate
 from ...tasks.errors import SamewareError
-from ...tasks.job import Job, cores
+from ...tasks.job import Job, Rulings, cores
 from ...tasks.kb.store import check_model, pin
 from ...tasks.settings import Common
 from . import server
 
 S = TypeVar("S", bound=Common)
 ROWS_PER_WORKER, MOST_WORKERS = 10_000, 8
-
-workers.before_exit(workers.stop_all)
 
 
 def start_server() -> None:
@@ -31,13 +29,13 @@ def start_server() -> None:
         server.temporary()
 
 
-def make_job(settings: S, cache: Cache, rows: int, kb: Path | None = None, decisions: Path | None = None) -> Job[S]:
+def make_job(settings: S, cache: Cache, rows: int, kb: Path | None = None, rulings: Rulings | None = None) -> Job[S]:
     pinned, model = pin(kb) if kb else None, locate(settings.model)
     if kb:
         check_model(kb, model)
     # A worker takes seconds to start, which a small input does not repay.
     count = settings.workers or min(cores(), MOST_WORKERS, 1 + rows // ROWS_PER_WORKER)
-    return Job(settings, cache, model, count, pinned, decisions)
+    return Job(settings, cache, model, count, pinned, rulings)
 
 
 def warm_up(job: Job[Common], new_input: bool) -> None:

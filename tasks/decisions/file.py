@@ -1,6 +1,5 @@
-"""decisions.csv: read it, check it, change it."""
+"""decisions.csv: read it and check it."""
 
-import csv
 from collections import defaultdict, deque
 from pathlib import Path
 
@@ -8,11 +7,11 @@ import polars as pl
 
 from ..cache import Cache
 from ..errors import InputError, Problem
-from ..files import replacing
 from ..ingest.corpus import read_table
 from ..ingest.headers import Roles
+from ..job import Rulings
 from ..schema import LINE
-from ..sheets import from_cell, to_cell
+from ..sheets import from_cell
 from ..spelling.forms import key
 from .table import DECISIONS
 
@@ -21,22 +20,15 @@ ROLES = Roles({name: name for name in COLUMNS}, required=("a", "decision"))
 KINDS = ("same", "different", "ignore")
 
 
-def stage_decisions(path: Path, cache: Cache) -> Path | None:
-    """Only what bears on the grouping, so that editing a note recomputes nothing."""
-    table = check(read_decisions(path), path).select("decision", "a_name", "b_name").unique().sort(pl.all())
-    return cache.put(table) if len(table) else None
+def stage_decisions(path: Path, cache: Cache) -> Rulings | None:
+    table = check(read_decisions(path), path)
+    names = table.select("decision", "a_name", "b_name").unique().sort(pl.all())
+    return Rulings(cache.put(names), cache.put(table.select(*COLUMNS, "line"))) if len(table) else None
 
 
 def read_decisions(path: Path) -> pl.DataFrame:
     table = read_table(path, ROLES).select(from_cell(pl.col(COLUMNS)), line=LINE)
-    # A second header is what appending one file to another leaves behind.
-    return table.with_columns(pl.col("decision").str.to_lowercase()).filter(pl.col("decision").ne_missing("decision"))
-
-
-def write_decisions(path: Path, table: pl.DataFrame) -> None:
-    # The mark at the start makes spreadsheets read the file as UTF-8.
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([list(table.columns), *table.select(to_cell(pl.all())).rows()])
+    return table.with_columns(pl.col("decision").str.to_lowercase())
 
 
 def check(table: pl.DataFrame, path: Path) -> pl.DataFrame:

@@ -14,7 +14,7 @@ from ..schema import DOI, FILE, LINE, MENTIONS, PMCID
 from .formats import read_raws
 from .headers import MENTION_ROLES, Roles
 from .papers import with_documents
-from .sources import Source
+from .sources import Source, find_sources
 from .standard import Standardised, standardise, text_of
 
 EMPTY = pl.DataFrame(schema={FILE: pl.String, LINE: pl.UInt32, **MENTIONS, PMCID: pl.String, DOI: pl.String}).drop(
@@ -50,7 +50,7 @@ def read_corpus(sources: list[Source], headers: Mapping[str, str]) -> Corpus:
 
 def read_table(path: Path, roles: Roles) -> pl.DataFrame:
     """Any file as its file, its line, and one text column for each role."""
-    raws, problems = read_raws([path], roles)
+    raws, problems = read_raws([source.path for source in find_sources([path])], roles)
     if problems:
         raise InputError(problems)
     blank = pl.DataFrame(schema={FILE: pl.String, LINE: pl.UInt32})

@@ -64,7 +64,7 @@ def _as_polars(frame: Any) -> pl.DataFrame:
     # pandas lets one column hold both 7 and "seven"; Arrow does not.
     mixed = [
         name
-        for name, column in frame.select_dtypes("object").items()
-        if len(kinds := set(map(type, column.dropna()))) > 1 and str in kinds
+        for name, column in frame.items()
+        if column.dtype == object and len(kinds := set(map(type, column.dropna()))) > 1 and str in kinds
     ]
     return pl.from_pandas(frame.astype(dict.fromkeys(mixed, "string")))

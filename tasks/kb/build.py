@@ -12,7 +12,7 @@ from ..spelling.context import context
 from ..spelling.display import display_names
 from ..spelling.forms import forms
 from ..spelling.stated import other_names, relations_of
-from ..vectors import to_column
+from ..vectors import to_column, to_matrix
 from .store import ALIASES, CENTROIDS, ENTITIES
 
 MOST_EVIDENCE = 20
@@ -25,7 +25,7 @@ class Draft(NamedTuple):
 
 
 def draft_from_mentions(mentions: pl.DataFrame) -> Draft:
-    """`mentions` has a `cluster` column (null: left out), and may have `external_id` and `name`."""
+    """`mentions` has a `cluster` column (null: left out), and may have `external_id`."""
     table = mentions.drop_nulls("cluster")
     # Numbered by content, so that the order of the labels does not matter.
     first = pl.col("mention_id").min().over("cluster")
@@ -51,7 +51,9 @@ def draft_from_mentions(mentions: pl.DataFrame) -> Draft:
         ),
         listed("URL", "urls"),
         listed("Developer", "developers"),
-    ).with_columns(pl.col("urls", "developers").fill_null([]), attested=True)
+    ).with_columns(pl.col("urls", "developers").fill_null([]))
+    page = pl.col("external_id").cast(pl.String).str.extract(r"^(https?://.+)")
+    entities = entities.with_columns(pl.concat_list("urls", page).list.drop_nulls().list.unique(maintain_order=True))
     names = table.filter(~pl.col("vague") | pl.col("vague").all().over("entity"))
     texts = pl.concat(
         [
@@ -65,13 +67,18 @@ def draft_from_mentions(mentions: pl.DataFrame) -> Draft:
 
 def with_centroids(entities: pl.DataFrame, texts: pl.DataFrame, embedded: pl.DataFrame) -> pl.DataFrame:
     """Each centroid is the mean of its members' vectors, at unit length."""
-    vectors = embedded["vector"].to_numpy().astype(np.float32)
     for method, column in CENTROIDS.items():
         part = texts.filter(method=method)
-        cells = (part["entity"].to_numpy(), embedded["text"].search_sorted(part["text"]).to_numpy())
-        members = coo_array((part["weight"].to_numpy().astype(np.float32), cells), shape=(len(entities), len(vectors)))
-        entities = entities.with_columns(to_column(members.tocsr() @ vectors, column))
+        members = part.with_columns(row=embedded["text"].search_sorted(part["text"]))
+        entities = entities.with_columns(weighted_means(members, embedded["vector"], len(entities)).alias(column))
     return entities
+
+
+def weighted_means(members: pl.DataFrame, vectors: pl.Series, count: int) -> pl.Series:
+    """`members` has rows of `entity`, `row` (in `vectors`) and `weight`."""
+    entity, row, weight = (members[name].to_numpy() for name in ("entity", "row", "weight"))
+    matrix = coo_array((weight.astype(np.float32), (entity, row)), shape=(count, len(vectors)))
+    return to_column(matrix.tocsr() @ to_matrix(vectors))
 
 
 def _aliases(table: pl.DataFrame, stated: bool) -> pl.DataFrame:

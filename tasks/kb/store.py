@@ -17,11 +17,11 @@ from ..spelling.forms import forms
 FORMAT = 1
 MANIFEST = "kb.json"
 TEXTS = pl.List(pl.String)
-# `attested`: seen in labelled or reviewed mentions, as against only listed in a registry.
 ENTITIES = pl.Schema(
     {"entity": pl.UInt32, "name": pl.String, "type": pl.String, "external_id": pl.String}
-    | {"urls": TEXTS, "developers": TEXTS, "attested": pl.Boolean}
+    | {"urls": TEXTS, "developers": TEXTS}
 )
+# An alias with no `mentions` is only listed in a registry.
 # `stated`: given in a relation of a mention, and not itself a mention.
 ALIASES = pl.Schema(
     {"entity": pl.UInt32, "spelling": pl.String, "mentions": pl.UInt32, "documents": pl.UInt32, "stated": pl.Boolean}
@@ -36,12 +36,15 @@ class KB(NamedTuple):
     aliases: pl.DataFrame
 
 
-def write_kb(folder: Path, entities: pl.DataFrame, aliases: pl.DataFrame, model: Model, sources: list[str]) -> None:
+def write_kb(
+    folder: Path, entities: pl.DataFrame, aliases: pl.DataFrame, model: tuple[str, str], sources: list[str]
+) -> None:
+    """`model` is its name and the digest of its weights."""
     with replacing_folder(folder, MANIFEST) as scratch:
         entities.select(*ENTITIES, *CENTROIDS.values()).write_parquet(scratch / "entities.parquet", compression="lz4")
         aliases.select(*ALIASES).sort("entity", "spelling").write_parquet(scratch / "aliases.parquet")
         files = {path.name: file_digest(path) for path in sorted(scratch.iterdir())}
-        about = {"model": model.name, "model_weights": model.weights, "entities": len(entities), "sources": sources}
+        about = {"model": model[0], "model_weights": model[1], "entities": len(entities), "sources": sources}
         write_json(scratch / MANIFEST, {"format_version": FORMAT, **about, "files": files})
 
 
@@ -71,9 +74,13 @@ def check_model(folder: Path, model: Model) -> None:
         raise refusal(folder / MANIFEST, f"{cause}; use that model (--model) or build the KB again")
 
 
+def empty_kb() -> KB:
+    return KB(ENTITIES.to_frame(), _with_forms(ALIASES.to_frame()))
+
+
 def open_kb(kb: Pinned | None, cache: Cache) -> KB:
     if kb is None:
-        return KB(ENTITIES.to_frame(), _with_forms(ALIASES.to_frame()))
+        return empty_kb()
     aliases = cache.table(("aliases", kb.digest), lambda: _with_forms(load(kb.path / "aliases.parquet")))
     return KB(load(kb.path / "entities.parquet", *ENTITIES), load(aliases))
 

@@ -22,5 +22,5 @@ def draft_kb(labelled: Path, job: Job[Common]) -> DraftFiles:
 @step("write KB")
 def write_kb(draft: DraftFiles, vectors: Path, out: Path, sources: list[str], job: Job[Common]) -> Path:
     entities = build.with_centroids(load(draft.entities), load(draft.texts), load(vectors))
-    store.write_kb(out, entities, load(draft.aliases), job.model, sources)
+    store.write_kb(out, entities, load(draft.aliases), (job.model.name, job.model.weights), sources)
     return out

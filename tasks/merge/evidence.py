@@ -4,6 +4,7 @@ from itertools import combinations
 
 import polars as pl
 
+from ..frames import attach
 from .forest import Forest, Link
 
 ACCEPTED, REDUNDANT, LOW = "accepted", "already together", "score below the threshold"
@@ -30,7 +31,10 @@ def merge(units: pl.DataFrame, scored: pl.DataFrame, decisions: pl.DataFrame, th
         chains.offer(a, Link(b, proposer, score), hearsay) for a, b, proposer, score, hearsay in strong.iter_rows()
     ]
     outcome = pl.Series("outcome", outcomes, pl.String).extend_constant(LOW, len(scored) - len(outcomes))
-    return [forest.table(units), scored.with_columns(outcome)]
+    places = forest.table(units)
+    heads = pl.DataFrame({side: places["head"].gather(scored[side]) for side in "ab"})
+    banned = attach(heads, ["a", "b"], forest.bans())["banned"]
+    return [places, scored.with_columns(outcome=pl.coalesce(banned, outcome))]
 
 
 def _ban_homonyms(forest: Forest, units: pl.DataFrame) -> None:

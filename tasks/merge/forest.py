@@ -39,6 +39,12 @@ class Forest:
             first, second = second, first
         return next((why for unit, why in self._bans[first].items() if self.head(unit) == second), None)
 
+    def bans(self) -> pl.DataFrame:
+        """Rows of two heads, `a` and `b`, and why they are `banned`."""
+        rows = {(head, self.head(unit)): why for head, bans in self._bans.items() for unit, why in bans.items()}
+        schema = {"a": pl.UInt32, "b": pl.UInt32, "banned": pl.String}
+        return pl.DataFrame([(*heads, why) for heads, why in rows.items()], schema, orient="row")
+
     def join(self, unit: int, link: Link) -> None:
         """Put the unit's whole entity under the target's head."""
         assert link.target is not None

@@ -17,8 +17,13 @@ def entity_clues(kb: KB) -> pl.DataFrame:
 
 
 def trusted_aliases(kb: KB, spelled: pl.DataFrame, clues: pl.DataFrame) -> pl.DataFrame:
-    """An attested alias always counts. One that a registry merely lists must be distinctive, or be borne out."""
-    aliases = attach(kb.aliases, "entity", kb.entities.select("entity", "attested", "type"))
+    """An alias that was seen in labelled mentions always counts.
+
+    One that a registry merely lists must be distinctive, or be borne out.
+    """
+    aliases = attach(kb.aliases, "entity", kb.entities.select("entity", "type")).with_columns(
+        attested=pl.col("mentions") > 0
+    )
     aliases = aliases.filter(~pl.col("vague") | (pl.col("attested") & (pl.col("words") != pl.col("key"))))
     # Where claims of different strength meet on a name, the strongest stands alone.
     strength = 2 * pl.col("attested").cast(pl.Int8) + (~pl.col("stated")).cast(pl.Int8)
@@ -31,6 +36,9 @@ def trusted_aliases(kb: KB, spelled: pl.DataFrame, clues: pl.DataFrame) -> pl.Da
         rivals=pl.col("entity").n_unique().over("key") > 1,
     )
     distinctive = (pl.col("zipf") == 0) & (pl.col("core").str.len_chars() > 3) & ~pl.col("rivals")
+    made = clues.filter(kind=DEVELOPER)["core"].unique().implode()
+    listed = listed.with_columns(distinctive=distinctive)
+    distinctive &= ~pl.col("core").is_in(made)
     doubtful = listed.filter(~distinctive)
     borne_out = _borne_out(doubtful, kb, spelled.join(doubtful, on="core", how="semi"), clues)
     kept = [aliases.filter("attested"), listed.filter(distinctive), borne_out]
@@ -70,13 +78,18 @@ def _is_borne_out(alias: dict) -> bool:
 
     if set(ours) & set(theirs) or marks(ours) & marks(theirs):
         return True
-    if alias["rivals"] or alias["words"] != alias["usual"]:
+    is_package = alias["type"] == "PlugIn" or any(kind == URL and PACKAGE_INDEX.search(value) for kind, value in ours)
+    # Papers name the developer of a program, and seldom that of a package.
+    has_maker = any(kind == DEVELOPER for kind, _ in theirs)
+    if alias["rivals"] or (is_package and has_maker and alias["hosted"] < 0.5):
         return False
-    # The name is a word, or famous. A package of that name is meant only where papers call it a package.
-    if any(kind == URL and PACKAGE_INDEX.search(value) for kind, value in ours) or alias["type"] == "PlugIn":
-        return alias["hosted"] >= 0.5 and not marks(theirs)
-    # Otherwise it must be spelt as no word is (ImageJ, ggplot2), with no sign of another maker.
-    coined = not (
-        alias["words"].isalpha() and (alias["words"].istitle() or alias["words"].islower() or alias["words"].isupper())
-    )
-    return coined and alias["zipf"] < 3 and not (marks(ours) and marks(theirs))
+    if alias["distinctive"]:
+        return True
+    # The name is a word, short, or famous. It must be spelt exactly so, with no sign of another maker.
+    words, everyday = alias["words"], alias["zipf"] >= 3 or len(core) < 4
+    if words != alias["usual"] or (marks(theirs) and (is_package or marks(ours))):
+        return False
+    plain = words.isalpha() and (words.istitle() or words.islower() or words.isupper())
+    if is_package:
+        return alias["hosted"] >= 0.5 or (not everyday and not plain and words[0].islower())
+    return not everyday and not plain

@@ -5,6 +5,8 @@ from typing import Generic, NamedTuple, TypeVar
 import polars as pl
 
 from ..frames import attach
+from ..report.mentions import pack_result
+from ..review.queue import review_queue
 from ..schema import DOCUMENT
 from . import tables
 from .ids import Past, assign_ids
@@ -20,6 +22,8 @@ class Tables(NamedTuple, Generic[T]):
     links: T
     ids: T
     changes: T
+    review: T
+    report: T  # one cell: the data of report.html
     totals: T  # one row, for run.json
 
 
@@ -47,13 +51,7 @@ def assemble(grouped: Grouped[pl.DataFrame], known: pl.DataFrame, past: Past | N
         "entities": len(entities),
         "entities_in_kb": placed.drop_nulls(["head", "kb"])["head"].n_unique(),
     }
-    return Tables(
-        published,
-        entities.drop("head"),
-        tables.count_use(placed, entities),
-        names,
-        tables.describe_links(scored, units, places, entities),
-        ledger,
-        changes,
-        pl.DataFrame([totals]),
-    )
+    counts, links = tables.count_use(placed, entities), tables.describe_links(scored, units, places, entities)
+    review, entities = review_queue(units, places, links, entities), entities.drop("head")
+    report = pack_result(published, entities, counts, names, links, review, changes)
+    return Tables(published, entities, counts, names, links, ledger, changes, review, report, pl.DataFrame([totals]))

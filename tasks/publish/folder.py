@@ -9,14 +9,21 @@ import polars as pl
 
 from ..cache import load
 from ..files import write_json
+from ..report.page import write_page
+from ..score.scorer import MEANINGS, read_scorer
+from ..sheets import write_csv
 from .assemble import Tables
 from .result import FORMAT, MANIFEST
+
+EXPORTED = ("mentions", "entities", "counts", "review")
 
 
 def write_result(folder: Path, tables: Tables[Path], run: dict[str, Any]) -> None:
     for name, path in tables._asdict().items():
-        if name != "totals":
+        if name not in ("totals", "report"):
             shutil.copyfile(path, folder / f"{name}.parquet")
+        if run["settings"]["csv"] and name in EXPORTED:
+            write_csv(load(path), folder / f"{name}.csv")
     (folder / "clusters.json").write_bytes(orjson.dumps(clusters(load(tables.mentions, "mention_id", "entity_id"))))
     names = load(tables.names, "unit", "reason", "mentions")
     manifest = {
@@ -28,7 +35,10 @@ def write_result(folder: Path, tables: Tables[Path], run: dict[str, Any]) -> Non
         "mentions_by_reason": _tally(names, "reason", "mentions"),
         "changes": _tally(load(tables.changes, "change"), "change"),
         **run,
+        "scorer": read_scorer(run["settings"]["scorer"]) if run["settings"]["method"] == "evidence" else None,
     }
+    meanings = {feature: meaning for feature, (_, meaning) in MEANINGS.items()}
+    write_page(folder / "report.html", "mentions", load(tables.report), manifest | {"meanings": meanings})
     write_json(folder / MANIFEST, manifest | {"files": sorted(path.name for path in folder.iterdir())})
 
 

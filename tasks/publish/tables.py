@@ -17,6 +17,7 @@ def place_mentions(
     """What the other tables are made from: each mention with its unit, its entity's `head`, and why."""
     links = places.select(
         "unit", "kb", "reason", "score",
+        linked_unit="target",
         head=pl.when(pl.col("reason") != "ignored").then("head"),
         linked_to=units["spelling"].gather(places["target"]),
     )  # fmt: skip
@@ -85,11 +86,24 @@ def count_use(placed: pl.DataFrame, entities: pl.DataFrame) -> pl.DataFrame:
 def describe_names(placed: pl.DataFrame, units: pl.DataFrame, entities: pl.DataFrame) -> pl.DataFrame:
     """Each spelling, with the link that put it in its entity."""
     spellings = placed.group_by("unit", spelling=pl.col("mention").str.strip_chars()).agg(
-        pl.col("head", "reason", "score", "linked_to").first(), mentions=pl.len(), documents=pl.col(DOCUMENT).n_unique()
+        pl.col("head", "reason", "score", "linked_to", "linked_unit").first(),
+        mentions=pl.len(),
+        documents=pl.col(DOCUMENT).n_unique(),
     )
     senses = units.select("unit", sense=units.get_column("sense", default=pl.repeat("", len(units), eager=True)))
     table = attach(attach(spellings, "head", entities.select("head", "entity_id")), "unit", senses)
-    columns = ["entity_id", "spelling", "sense", "mentions", "documents", "reason", "score", "linked_to", "unit"]
+    columns = [
+        "entity_id",
+        "spelling",
+        "sense",
+        "mentions",
+        "documents",
+        "reason",
+        "score",
+        "linked_to",
+        "unit",
+        "linked_unit",
+    ]
     return table.sort("entity_id", "mentions", "spelling", "unit", descending=[False, True, False, False]).select(
         columns
     )

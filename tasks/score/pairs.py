@@ -71,6 +71,17 @@ def find_pairs(
     return pairs, describe_pairs(pairs, heads, lexicon, _cosines(pairs, units, embedded, centroids))
 
 
+def describe_commonest(units: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The pair of the two commonest cores, proposed or not, and the notes on it but for the cosine."""
+    heads = (
+        pool(with_heads(units))
+        .sort("weight", "unit", descending=True)
+        .unique("core", keep="first", maintain_order=True)
+    )
+    pairs = heads.select(a=pl.col("unit").shift(-1), b="unit", stated=0, fit=False).drop_nulls().head(1)
+    return pairs, describe_pairs(pairs, heads, Lexicon(heads), pl.repeat(None, len(pairs), eager=True).alias("cosine"))
+
+
 def _cosines(
     pairs: pl.DataFrame, units: pl.DataFrame, embedded: pl.DataFrame, centroids: pl.Series | None
 ) -> pl.Series:

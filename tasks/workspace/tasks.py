@@ -41,7 +41,5 @@ def publish_current(workspace: Workspace, intake: Intake, tables: Tables[Path], 
     }
     with history.next_result(workspace, keep) as folder:
         shutil.copyfile(intake.overlap, folder / "overlap.parquet")
-        if workspace.decisions.is_file():
-            shutil.copyfile(workspace.decisions, folder / "decisions.csv")
         write_result(folder, tables, run | inventory)
     return workspace.current.resolve()

@@ -1,0 +1,1 @@
+"""Help people question a result: what to review, why names are together, single look-ups."""
