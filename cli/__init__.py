@@ -4,7 +4,7 @@ import os
 import sys
 
 from ..tasks.errors import SamewareError
-from . import kb, resolve, review, scoring, workspace  # noqa: F401 (each registers its commands)
+from . import definitions, kb, resolve, review, scoring, workspace  # noqa: F401 (each registers its commands)
 from .app import app
 from .show import warn
 

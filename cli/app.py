@@ -1,5 +1,6 @@
 """The application object that the commands register with."""
 
+import sys
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -28,4 +29,6 @@ CommonOptions = Annotated[Common | None, Parameter(name="*", group="Settings")]
 
 
 def keywords(settings: Any) -> dict[str, Any]:
-    return asdict(settings) if settings else {}
+    """Only the options that were typed, so that a default never overrides a settings file."""
+    typed = {word[2:].partition("=")[0].replace("-", "_") for word in sys.argv if word.startswith("--")}
+    return {name: value for name, value in asdict(settings).items() if name in typed} if settings else {}

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from .. import flows
 from .app import SettingsOptions, app, keywords
-from .show import count, say, say_table, some
+from .show import count, say, say_skipped, say_table, some
 
 if TYPE_CHECKING:
     from ..flows import Result
@@ -57,6 +57,5 @@ def summarise(result: "Result", shown_as: Path) -> None:
     if top:
         rows = [(name, documents, mentions, some(aliases, 3)) for name, documents, mentions, aliases in top]
         say_table(["entity", "documents", "mentions", "spellings"], rows)
-    for file, lines in list(result.run["rows_without_name"].items())[:10]:
-        say(f"{file}: skipped {count(len(lines), 'row')} without a name, at line {some(lines, 8)}")
+    say_skipped(result.run["skipped_rows"], "name")
     say(f"Wrote {shown_as}")

@@ -37,6 +37,13 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         say("  " + "  ".join(padded).rstrip())
 
 
+def say_skipped(lines_by_file: dict[str, list[int]], lacking: str) -> None:
+    for file, lines in list(lines_by_file.items())[:10]:
+        say(f"{file}: skipped {count(len(lines), 'row')} without a {lacking}, at line {some(lines, 8)}")
+    if len(lines_by_file) > 10:
+        say(f"... and in {count(len(lines_by_file) - 10, 'more file')}; run.json lists them all")
+
+
 def count(number: int, one: str, many: str | None = None) -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 

@@ -47,7 +47,8 @@ def serve(
             stack.enter_context(FileLock(home.state / "serve.lock").acquire(timeout=0))
         except Timeout:
             raise refusal(home.root, "is being served already") from None
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, signal.default_int_handler)
         if not verbose:  # Each run is a process of its own.
             os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
         api, ui = None, PREFECT_UI_URL.value()

@@ -7,6 +7,7 @@ from ..tasks.errors import SamewareError as SamewareError
 
 if TYPE_CHECKING:
     from ..tasks.publish.result import Result as Result
+    from .api.definitions import *  # noqa: F403
     from .api.kb import *  # noqa: F403
     from .api.resolve import *  # noqa: F403
     from .api.review import *  # noqa: F403
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 # Imported on first use, so that `sameware --help` and `status` need no heavy library.
 _HOMES = {
     "..tasks.publish.result": ["Result"],
+    ".api.definitions": ["evaluate_definitions", "filter_definitions", "tune_definitions"],
     ".api.kb": ["build_kb", "combine_kbs", "import_result", "import_somesci", "import_table"],
     ".api.resolve": ["resolve", "retry"],
     ".api.review": ["Linker", "decide", "explain", "import_decisions", "lookup"],

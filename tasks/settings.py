@@ -93,6 +93,80 @@ class Settings(Common):
         return mentions > 20_000 if self.paper_setting == "auto" else self.paper_setting == "large"
 
 
+Format = Literal["D", "D+S", "D+C", "D+S+C"]
+Noise = Literal["unknown", "non-equivalent"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class DefinitionSettings(Common):
+    """Settings of the definition flow.
+
+    Attributes:
+        method: evidence, or paper for the published filter.
+        threshold: Lowest score at which a pair is judged equivalent.
+        candidates: The most pairs that are kept for one definition.
+        judge: Coefficients in place of the shipped ones.
+        csv: Also write the tables as CSV.
+        format: The published filter's text: Definition, Symbol, Context.
+        noise: What it makes of a pair with a noise point.
+        n_neighbors: Its UMAP's n_neighbors.
+        min_dist: Its UMAP's min_dist.
+        min_cluster_size: Its HDBSCAN's min_cluster_size.
+        min_samples: Its HDBSCAN's min_samples. Default: min_cluster_size.
+        test_paper: The paper that its plot draws as squares. Default: the first.
+    """
+
+    method: Method = "evidence"
+    threshold: float = 0.5
+    candidates: int = 100
+    judge: Path | None = None
+    csv: bool = False
+    format: Format = "D"
+    noise: Noise = "unknown"
+    n_neighbors: int = 15
+    min_dist: float = 0.1
+    min_cluster_size: int = 5
+    min_samples: int | None = None
+    test_paper: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("threshold", "min_dist"):
+            require(0 <= getattr(self, name) <= 1, name, "must be from 0 to 1")
+        for name, least in {"candidates": 1, "n_neighbors": 2, "min_cluster_size": 2, "min_samples": 1}.items():
+            require(getattr(self, name) is None or getattr(self, name) >= least, name, f"must be {least} or more")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grid:
+    """What `tune` searches. Repeat an option to give several values.
+
+    Attributes:
+        models: Encoders. Default: the model setting.
+        formats: Texts. Default: all that the input has columns for.
+        n_neighbors: UMAP's n_neighbors.
+        min_dist: UMAP's min_dist.
+        min_cluster_size: HDBSCAN's min_cluster_size.
+        min_samples: HDBSCAN's min_samples.
+        keep: The share of equivalent pairs to keep, while dropping as many pairs as possible.
+    """
+
+    models: tuple[str, ...] = ()
+    formats: tuple[Format, ...] = ()
+    n_neighbors: tuple[int, ...] = (5, 15, 30)
+    min_dist: tuple[float, ...] = (0.0, 0.1, 0.5)
+    min_cluster_size: tuple[int, ...] = (2, 3, 5, 10, 20)
+    min_samples: tuple[int, ...] = (1, 3, 5)
+    keep: float = 0.95
+
+    def __post_init__(self) -> None:
+        require(0 < self.keep <= 1, "keep", "must be above 0 and at most 1")
+        for name in ("n_neighbors", "min_dist", "min_cluster_size", "min_samples"):
+            require(bool(getattr(self, name)), name, "needs a value")
+            for value in getattr(self, name):
+                DefinitionSettings(**{name: value})
+
+
 def require(holds: bool, name: str, rule: str) -> None:
     if not holds:
         raise SamewareError(f"setting {name} {rule}")

@@ -4,6 +4,7 @@ import functools
 import gc
 import importlib
 import multiprocessing
+import multiprocessing.util
 import os
 import signal
 import sys
@@ -137,10 +138,11 @@ def stop_all() -> None:
         _workers.pop().stop()
 
 
-# loky waits for its workers in one of threading's exit hooks, which run before atexit's, newest first.
 @functools.cache
 def _stop_all_at_exit() -> None:
+    """Before anything waits for the workers: loky in threading's hooks, or a deployed run's own process wrapper."""
     threading._register_atexit(stop_all)  # pyright: ignore[reportAttributeAccessIssue]
+    multiprocessing.util.Finalize(None, stop_all, exitpriority=100)
 
 
 def _enter(parent: int) -> None:

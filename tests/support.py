@@ -23,7 +23,7 @@ _numbers = itertools.count()
 def mentions(name, count=1, doc=None, kind="Application_Usage", **relations):
     """`count` mentions, each in a document of its own unless `doc` is given."""
     given = [{"type": relation, "mention": text} for relation, text in relations.items()]
-    ids = [f"m{next(_numbers)}" for _ in range(count)]
+    ids = [f"t{next(_numbers)}" for _ in range(count)]
     return [
         {"mention": name, "mention_id": id, "docid": doc or f"d-{id}", "type": kind, "relations": given} for id in ids
     ]
@@ -92,3 +92,16 @@ def last_flow_run(api):
 
 def of_flow_run(api, what, flow_run):
     return ask(api, f"{what}/filter", flow_runs={"id": {"any_": [flow_run["id"]]}})
+
+
+def opened(page, folder):
+    """Open a report. The list collects errors, console messages and network requests."""
+    errors = []
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    page.on("console", lambda message: errors.append(message.text))
+    page.on(
+        "request", lambda request: request.url.startswith(("file:", "blob:", "data:")) or errors.append(request.url)
+    )
+    page.goto((folder / "report.html").as_uri())
+    page.wait_for_selector("[data-ready]")
+    return errors

@@ -89,7 +89,7 @@ def test_a_frame_comes_back_with_its_columns(frame):
 
 def test_rows_without_a_name_are_listed_by_their_line(tmp_path):
     (tmp_path / "t.csv").write_text('software,note\nR,"two\nlines"\n ,x\n\n,y\nSAS,z\n')
-    assert list(resolve(tmp_path / "t.csv").run["rows_without_name"].values()) == [[4, 6]]
+    assert list(resolve(tmp_path / "t.csv").run["skipped_rows"].values()) == [[4, 6]]
 
 
 def test_a_header_that_is_not_recognised_can_be_named(tmp_path):

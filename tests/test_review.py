@@ -5,7 +5,7 @@ import sys
 
 import polars as pl
 import pytest
-from support import SAMPLE, cli, mentions, resolve_rows, spellings, write_jsonl
+from support import SAMPLE, cli, mentions, opened, resolve_rows, spellings, write_jsonl
 
 from sameware.flows import Linker, SamewareError, decide, explain, import_result, init, resolve, update
 
@@ -142,18 +142,6 @@ def test_a_reviewed_result_becomes_the_next_kb(tmp_path, kb):
     result = resolve_rows(tmp_path, rows, kb=reviewed)
     assert spellings(result) == [["OpenSesame", "QGIS"], ["TopHat"], ["TopHat2"], ["the software"]]
     assert result.run["counts"]["entities_in_kb"] == 3
-
-
-def opened(page, folder):
-    errors = []
-    page.on("pageerror", lambda error: errors.append(str(error)))
-    page.on("console", lambda message: errors.append(message.text))
-    page.on(
-        "request", lambda request: request.url.startswith(("file:", "blob:", "data:")) or errors.append(request.url)
-    )
-    page.goto((folder / "report.html").as_uri())
-    page.wait_for_selector("[data-ready]")
-    return errors
 
 
 def test_the_report_shows_the_run_and_opens_an_entity_by_any_spelling(page, sample):

@@ -40,8 +40,9 @@ def test_serve_schedules_updates_shows_blocks_and_retries_from_the_ui(tmp_path, 
         page.on("request", lambda request: requested.append(request.url))
         page.goto(f"{ui}/runs/flow-run/{failed['id']}?tab=Task+Runs")
         page.get_by_text("hdbscan Application/w (size 5000)").first.wait_for()
-        page.get_by_role("button", name="Retry").first.click()
-        page.get_by_role("dialog").get_by_role("button", name="Retry").click()
+        page.get_by_role("button", name="Open menu").first.click()
+        page.get_by_role("menuitem", name="Retry").click()
+        page.get_by_role("alertdialog").get_by_role("button", name="Retry").click()
         assert eventually(lambda: runs_in("COMPLETED"))[0]["id"] == failed["id"]
         assert [url for url in requested if not url.startswith((ui, "data:", "blob:"))] == []
         computed = [block["block"] for block in Result(home).run["blocks"] if block["state"] != "cached"]
@@ -52,6 +53,9 @@ def test_serve_schedules_updates_shows_blocks_and_retries_from_the_ui(tmp_path, 
         write_jsonl(home / "inbox/b.jsonl", mentions("Betanix"))
         cli("update", home, env=environment)
         assert len(runs_in("COMPLETED")) == 2
+        (deployment,) = ask(api, "deployments/filter")
+        ask(api, f"deployments/{deployment['id']}/create_flow_run")
+        eventually(lambda: len(runs_in("COMPLETED")) == 3)
         children = psutil.Process(serve.pid).children(recursive=True)
         serve.send_signal(signal.SIGTERM)
         assert serve.wait(60) == 0

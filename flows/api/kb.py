@@ -69,8 +69,6 @@ def combine_kbs(kbs: Sequence[str | Path], out: str | Path) -> Path:
 def _build(material: pl.DataFrame | list[pl.DataFrame], out: str | Path, sources: list[str], settings: Common) -> Path:
     folder, cache = Path(out).resolve(), Cache.open()
     check_replaceable(folder, store.MANIFEST)
-    session.start_server()
-    job = session.make_job(settings, cache, len(material if isinstance(material, pl.DataFrame) else material[0]))
-    session.warm_up(job, new_input=True)
+    job = session.begin(settings, cache, len(material if isinstance(material, pl.DataFrame) else material[0]))
     staged = cache.put(material) if isinstance(material, pl.DataFrame) else list(map(cache.put, material))
     return session.run("kb:kb_flow", job, staged, folder, sources)

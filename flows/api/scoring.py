@@ -11,7 +11,7 @@ from ...tasks.evaluate.compare import Evaluation, compare
 from ...tasks.evaluate.folds import CrossValidation, fold_of
 from ...tasks.frames import attach
 from ...tasks.ingest.corpus import read_corpus
-from ...tasks.ingest.labels import read_clusters, read_labelled, read_pairs
+from ...tasks.ingest.labels import clusters_of_pairs, read_clusters, read_labelled, read_pairs
 from ...tasks.ingest.sources import suffix
 from ...tasks.ingest.staged import Input, sources_of
 from ...tasks.publish.result import Result
@@ -78,7 +78,7 @@ def labelled_pairs(mentions: Input, labels: str | Path | None, **settings: Any) 
     sources = sources_of(mentions, cache)
     if labels and suffix(Path(labels)) != ".json":
         table = read_corpus(sources, chosen.headers).mentions
-        truth = Truth(*read_pairs(Path(labels), table["mention_id"]))
+        truth = Truth(*clusters_of_pairs(read_pairs(Path(labels), table["mention_id"]), len(table)))
     else:
         table = read_labelled(sources, Path(labels) if labels else None, chosen.headers)
         truth = Truth(table["cluster"])
@@ -90,7 +90,4 @@ def labelled_pairs(mentions: Input, labels: str | Path | None, **settings: Any) 
 def _run(flow: str, argument: object, rows: int, settings: Settings) -> Any:
     from ..runtime import session
 
-    session.start_server()
-    job = session.make_job(settings, Cache.open(), rows)
-    session.warm_up(job, new_input=False)
-    return session.run(flow, job, argument)
+    return session.run(flow, session.begin(settings, Cache.open(), rows), argument)

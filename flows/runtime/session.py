@@ -46,6 +46,14 @@ def warm_up(job: Job[Common], new_input: bool) -> None:
         workers.warm(job.workers, job.threads, plan.LOADING)
 
 
+def begin(settings: S, cache: Cache, rows: int) -> Job[S]:
+    """Start everything for a run without a KB, whose input has been read."""
+    start_server()
+    job = make_job(settings, cache, rows)
+    warm_up(job, new_input=False)
+    return job
+
+
 def run(name: str, job: Job[Common], *arguments: Any) -> Any:
     """Run the flow `module:function` of this package, with the job as its last argument."""
     module, _, function = name.partition(":")

@@ -24,13 +24,17 @@ ROWS_AT_ONCE = 100_000
 csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
 
 
-def read_delimited(path: Path, roles: Roles) -> Iterator[Rows]:
+def read_plain_text(path: Path) -> str:
     with opened(path) as stream:
-        data = stream.read()
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        text = UnicodeDammit(stream.read(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_delimited(path: Path, roles: Roles) -> Iterator[Rows]:
+    text = read_plain_text(path)
     if "\0" in text:
         raise refusal(path, "not a text table: it holds NUL bytes; save it as CSV (UTF-8)")
-    lines = split_lines(path, text.replace("\r\n", "\n").replace("\r", "\n"))
+    lines = split_lines(path, text)
     if not text.strip():
         return
     delimiter, at, header = _find_header(path, lines[: grid.HEADER_WITHIN], roles)

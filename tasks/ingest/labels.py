@@ -58,8 +58,8 @@ def read_labelled(sources: list[Source], labels: Path | None, headers: Mapping[s
     return mentions.with_columns(cluster=corpus[LABEL].rank("dense"))
 
 
-def read_pairs(path: Path, ids: pl.Series) -> tuple[pl.Series, pl.DataFrame]:
-    """Labelled pairs of ids: each id's cluster by the same-pairs, and the clusters `a` and `b` known to differ."""
+def read_pairs(path: Path, ids: pl.Series) -> pl.DataFrame:
+    """Labelled pairs of ids, as their positions `a` and `b`, and whether they are the `same`."""
     rows = read_table(path, PAIR_ROLES)
     rows = rows.with_columns(same=pl.col("label").str.to_lowercase().replace_strict(VERDICTS, default=None))
     problems = problems_in(rows.filter(pl.col("same").is_null()), pl.lit("the label must be same or different"))
@@ -68,16 +68,17 @@ def read_pairs(path: Path, ids: pl.Series) -> tuple[pl.Series, pl.DataFrame]:
         problems += problems_in(unknown, pl.format("the id '{}' is not in the input", pl.col(side).fill_null("")))
     if problems:
         raise InputError(problems)
-    position = {id: at for at, id in enumerate(ids)}
+    return rows.select(pl.col("a", "b").replace_strict(ids, range(len(ids)), return_dtype=pl.UInt32), "same")
+
+
+def clusters_of_pairs(pairs: pl.DataFrame, count: int) -> tuple[pl.Series, pl.DataFrame]:
+    """Each position's cluster by the same-pairs, and the clusters `a` and `b` that are known to differ."""
     sets: DisjointSets[int] = DisjointSets()
-    for a, b in rows.filter("same").select("a", "b").rows():
-        sets.join(position[a], position[b])
-    apart = [
-        (sets.find(position[a]), sets.find(position[b]))
-        for a, b in rows.filter(~pl.col("same")).select("a", "b").rows()
-    ]
-    clusters = pl.Series("cluster", list(map(sets.find, range(len(ids)))), pl.UInt32)
-    return clusters, pl.DataFrame(apart, {"a": pl.UInt32, "b": pl.UInt32}, orient="row")
+    for a, b in pairs.filter("same").select("a", "b").rows():
+        sets.join(a, b)
+    clusters = pl.Series("cluster", list(map(sets.find, range(count))), pl.UInt32)
+    apart = pairs.filter(~pl.col("same"))
+    return clusters, pl.DataFrame({side: clusters.gather(apart[side]) for side in "ab"})
 
 
 def _line_of(id: str, text: str) -> int | None:

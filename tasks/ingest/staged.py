@@ -11,6 +11,7 @@ import polars as pl
 from ..cache import Cache, load
 from ..errors import SamewareError, refusal
 from ..files import file_digest
+from ..schema import FILE, LINE
 from .corpus import read_corpus
 from .sources import Source, find_sources
 
@@ -43,6 +44,14 @@ def digests_of(sources: list[Source]) -> pl.DataFrame:
     except OSError as error:
         raise refusal(error.filename, f"cannot be read: {error.strerror}") from None
     return pl.DataFrame(rows, {"path": pl.String, "sha256": pl.String}, orient="row")
+
+
+def inventory(inputs: pl.DataFrame, skipped: pl.DataFrame) -> dict[str, Any]:
+    """For run.json: the files, and the lines of the rows that were skipped for lack of content."""
+    return {
+        "inputs": inputs.to_dicts(),
+        "skipped_rows": dict(skipped.group_by(FILE, maintain_order=True).agg(pl.col(LINE).sort()).rows()),
+    }
 
 
 def stage(sources: list[Source], headers: Mapping[str, str], cache: Cache) -> Staged:

@@ -13,7 +13,7 @@ from ..report.page import write_page
 from ..score.scorer import MEANINGS, read_scorer
 from ..sheets import write_csv
 from .assemble import Tables
-from .result import FORMAT, MANIFEST
+from .result import FORMAT, MANIFEST, Result
 
 EXPORTED = ("mentions", "entities", "counts", "review")
 
@@ -21,13 +21,11 @@ EXPORTED = ("mentions", "entities", "counts", "review")
 def write_result(folder: Path, tables: Tables[Path], run: dict[str, Any]) -> None:
     for name, path in tables._asdict().items():
         if name not in ("totals", "report"):
-            shutil.copyfile(path, folder / f"{name}.parquet")
-        if run["settings"]["csv"] and name in EXPORTED:
-            write_csv(load(path), folder / f"{name}.csv")
+            write_table(folder, name, path, run["settings"]["csv"] and name in EXPORTED)
     (folder / "clusters.json").write_bytes(orjson.dumps(clusters(load(tables.mentions, "mention_id", "entity_id"))))
     names = load(tables.names, "unit", "reason", "mentions")
     manifest = {
-        "format_version": FORMAT,
+        "kind": Result.KIND,
         "counts": load(tables.totals).row(0, named=True),
         "links_by_proposer": _tally(
             names.unique("unit").filter(~pl.col("reason").is_in(["same name", "placeholder", "ignored"])), "reason"
@@ -39,7 +37,19 @@ def write_result(folder: Path, tables: Tables[Path], run: dict[str, Any]) -> Non
     }
     meanings = {feature: meaning for feature, (_, meaning) in MEANINGS.items()}
     write_page(folder / "report.html", "mentions", load(tables.report), manifest | {"meanings": meanings})
-    write_json(folder / MANIFEST, manifest | {"files": sorted(path.name for path in folder.iterdir())})
+    write_manifest(folder, manifest)
+
+
+def write_table(folder: Path, name: str, table: Path, csv: bool) -> None:
+    shutil.copyfile(table, folder / f"{name}.parquet")
+    if csv:
+        write_csv(load(table), folder / f"{name}.csv")
+
+
+def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
+    """Last, since it lists the other files."""
+    files = sorted(path.name for path in folder.iterdir())
+    write_json(folder / MANIFEST, {"format_version": FORMAT, **manifest, "files": files})
 
 
 def clusters(mentions: pl.DataFrame) -> list[list[str]]:

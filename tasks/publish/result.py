@@ -3,7 +3,7 @@
 import json
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import polars as pl
 
@@ -16,8 +16,10 @@ FORMAT = 1
 MANIFEST = "run.json"
 
 
-class Result:
-    """The tables of a result folder, or of a workspace's current one. Each is read on first use."""
+class Folder:
+    """A result folder, or a workspace's current one. Each table is read on first use."""
+
+    KIND: ClassVar[str]
 
     def __init__(self, folder: str | Path) -> None:
         folder = Path(folder)
@@ -27,6 +29,12 @@ class Result:
             folder /= "current"
         self.folder = folder.resolve()
         self.run: dict[str, Any] = read_manifest(self.folder / MANIFEST, "result", FORMAT)
+        if (kind := self.run.get("kind")) != self.KIND:
+            raise refusal(folder, f"is a result of {kind}, and this needs one of {self.KIND}")
+
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{count:,} {name}" for name, count in self.run["counts"].items())
+        return f"<{type(self).__name__} in {self.folder}: {counts}>"
 
     def table(self, name: str, *columns: str) -> pl.DataFrame:
         path = self.folder / f"{name}.parquet"
@@ -34,6 +42,12 @@ class Result:
             return load(path, *columns)
         except (OSError, pl.exceptions.PolarsError):
             raise refusal(path, "missing or damaged") from None
+
+
+class Result(Folder):
+    """The entities of a corpus."""
+
+    KIND = "mentions"
 
     @cached_property
     def mentions(self) -> pl.DataFrame:
@@ -57,7 +71,3 @@ class Result:
         by_id = self.table("ids", "entity_id", "merged_into").filter(entity_id=name)
         found = {*by_name["entity_id"], *by_id["entity_id"], *by_id["merged_into"]} - {None}
         return self.entities.filter(pl.col("entity_id").is_in(found))
-
-    def __repr__(self) -> str:
-        counts = self.run["counts"]
-        return f"Result({counts['mentions']:,} mentions, {counts['entities']:,} entities, in {str(self.folder)!r})"

@@ -59,7 +59,7 @@ function describe(entity, run) {
     ["identifier", entity.external_id && address(entity.external_id)],
     ["developers", entity.developers.join(" · ")],
     ["versions", entity.versions.join(" · ")],
-    ["URLs", entity.urls.map((url) => h("div", {}, address(url)))],
+    ["URLs", entity.urls.slice(0, 4).map((url) => h("div", {}, address(url)))],
   ];
   const why = (row) => reason(row.linked_to ? `${row.reason} → ${row.linked_to}` : row.reason, row.evidence, run);
   const spelling = (row) => [row.spelling, row.mentions, why(row), row.score?.toFixed(2)];

@@ -28,7 +28,7 @@ def write_page(path: Path, name: str, packed: pl.DataFrame, run: dict[str, Any],
     # Reports get passed around, so the paths on this machine stay out.
     inputs = [given | {"path": Path(given["path"]).name} for given in run["inputs"]]
     run = run | {"inputs": inputs, "kb": bool(run["kb"]), "settings": {"method": run["settings"]["method"]}}
-    run |= {"model": {"name": Path(run["model"]["name"]).name}, "rows_without_name": None}
+    run |= {"model": {"name": Path(run["model"]["name"]).name}, "skipped_rows": None}
     script = "\n".join((ASSETS / file).read_text(encoding="utf-8") for file in ("page.js", f"{name}.js"))
     template = jinja2.Environment(loader=jinja2.FileSystemLoader(ASSETS), autoescape=True).get_template(f"{name}.html")
     page = template.render(

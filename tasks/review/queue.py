@@ -14,7 +14,8 @@ def review_queue(
 ) -> pl.DataFrame:
     """Ordered by how many mentions a ruling against the result would move. `links` is the published table."""
     ids = attach(places, "head", entities.select("head", "entity_id"))["entity_id"]
-    table = places.with_columns(a=units["spelling"], moves=_held_by(places, units), a_entity_id=ids, b_entity_id=ids)
+    held = _held_by(places, units)
+    table = places.with_columns(a=units["spelling"], moves=held, a_entity_id=ids, b_entity_id=ids)
     table = table.filter(pl.col("target").is_not_null(), pl.col("score").fill_null(0) < SURE, pl.col("moves") > 0)
     evidence = pl.concat(
         links.select("evidence", unit=x, target=y) for x, y in (("a_unit", "b_unit"), ("b_unit", "a_unit"))
@@ -23,10 +24,10 @@ def review_queue(
         kind=pl.lit("doubtful link"), b=units["spelling"].gather(table["target"]), why="reason"
     )
     near = links.filter(pl.col("a_entity_id") != pl.col("b_entity_id"), pl.col("score") >= NEAR)
-    for side in "ab":
-        near = attach(
-            near, f"{side}_entity_id", entities.select(pl.col("entity_id", "mentions").name.prefix(f"{side}_"))
-        )
+    # A ruling of "same" takes the name out of its entity, with all that hangs from it.
+    near = near.with_columns(moves=held.gather(near["a_unit"])).sort(
+        "moves", "score", descending=True, maintain_order=True
+    )
     pair = [
         pl.min_horizontal("a_entity_id", "b_entity_id").alias("low"),
         pl.max_horizontal("a_entity_id", "b_entity_id").alias("high"),
@@ -34,7 +35,7 @@ def review_queue(
     # Where any pair between two entities was ruled on, the question is closed.
     near = near.with_columns(pair).filter(~pl.col("outcome").str.contains("decision").any().over("low", "high"))
     near = near.unique(["low", "high"], keep="first", maintain_order=True).with_columns(
-        kind=pl.lit("near miss"), moves=pl.min_horizontal("a_mentions", "b_mentions"), why="outcome"
+        kind=pl.lit("near miss"), why="outcome"
     )
     queue = pl.concat([doubtful.select(QUEUE), near.select(QUEUE)]).filter(key(pl.col("a")) != key(pl.col("b")))
     return queue.sort("moves", "a", "b", descending=[True, False, False]).unique(

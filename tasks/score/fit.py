@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from ..files import write_json
 from ..frames import attach, commonest, flatten
+from ..logistic import fit_logistic
 from .scorer import FEATURES, MEANINGS, Scorer
 
 # The pull of each coefficient towards where it started.
@@ -43,22 +42,9 @@ def label_pairs(pairs: pl.DataFrame, members: pl.DataFrame, truth: Truth) -> pl.
 
 
 def fit_scorer(examples: pl.DataFrame, start: Scorer | None = None) -> Scorer:
-    """Penalised maximum likelihood. What the examples say nothing about stays as in `start`, or at zero."""
-    names = ["intercept", *FEATURES]
-    x = examples.with_columns(intercept=1.0).select(names).to_numpy()
-    y = examples["same"].to_numpy().astype(float)
-    prior = np.array([(start or {}).get(name, 0.0) for name in names])
-    penalty = PENALTY * (10 if start else 1)
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        odds, moved = x @ weights, weights - prior
-        value = (np.logaddexp(0, odds) - y * odds).sum() + penalty * (moved @ moved) / 2
-        return value, x.T @ (expit(odds) - y) + penalty * moved
-
-    signs = [0, *(sign for sign, _ in MEANINGS.values())]
-    bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs]
-    fitted = minimize(loss, prior, jac=True, bounds=bounds, method="L-BFGS-B", options={"maxiter": 2000, "ftol": 1e-13})
-    return {name: round(float(weight), 3) + 0.0 for name, weight in zip(names, fitted.x, strict=True)}
+    """What the examples say nothing about stays as in `start`, or at zero."""
+    signs = {feature: sign for feature, (sign, _) in MEANINGS.items()}
+    return fit_logistic(examples, examples["same"], signs, PENALTY * (10 if start else 1), start)
 
 
 def write_scorer(path: Path, scorer: Scorer, fitted_on: str) -> None:

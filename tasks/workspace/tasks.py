@@ -36,7 +36,7 @@ def publish_current(workspace: Workspace, intake: Intake, tables: Tables[Path], 
     inventory = {
         "fingerprint": intake.fingerprint,
         "inputs": [{"path": f"inbox/{name}", "sha256": entry.sha256} for name, entry in entries.items()],
-        "rows_without_name": {name: e.rows_without_name for name, e in entries.items() if e.rows_without_name},
+        "skipped_rows": {name: e.rows_without_name for name, e in entries.items() if e.rows_without_name},
         "papers_delivered_again": load(intake.overlap, "paper")["paper"].n_unique(),
     }
     with history.next_result(workspace, keep) as folder:

@@ -1,0 +1,1 @@
+"""Find variable definitions that are equivalent across papers."""
