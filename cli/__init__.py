@@ -1,5 +1,6 @@
 """The `sameware` command. It parses arguments and prints; `sameware.flows` does the work."""
 
+import gc
 import os
 import sys
 
@@ -10,6 +11,8 @@ from .show import warn
 
 
 def main() -> None:
+    # A run makes millions of small objects and few cycles, so the default spends seconds collecting nothing.
+    gc.set_threshold(200_000)
     try:
         app(result_action="return_value")
     except SamewareError as error:

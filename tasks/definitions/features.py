@@ -33,7 +33,7 @@ OPPOSITES = """
     first second third
 """
 SYNONYMS = {word: words.split("|")[0] for words in OPPOSITES.split() for word in words.split("|")}
-CHUNK = 200_000
+CHUNK = 50_000
 
 
 def prepare(definitions: pl.DataFrame) -> pl.DataFrame:
@@ -70,7 +70,7 @@ def own_features(pairs: pl.DataFrame, table: pl.DataFrame, embedded: pl.DataFram
     grams = letters.with_columns(
         at=pl.int_ranges((pl.col("text").str.len_chars().cast(pl.Int64) - 2).clip(1, 200))
     ).explode("at")
-    marks = [table["mark"].str.to_lowercase().fill_null("").gather(side).to_list() for side in (a, b)]
+    marks = [table["mark"].str.to_lowercase().fill_null("").to_numpy()[side] for side in (a, b)]
     lengths = table["mark"].str.len_chars().fill_null(0).to_numpy()
     has_symbols = np.minimum(lengths[a], lengths[b]) > 0
     cosine = cosines(vectors_of(table["text"], embedded), a, b)

@@ -6,8 +6,8 @@ from ..embed.store import vectors_of
 from ..frames import attach
 from ..neighbours import Neighbours
 
-LOOKED_AT = 500_000
-NEIGHBOURS = (10, 60)
+LOOKED_AT = 300_000
+NEIGHBOURS = (8, 60)
 
 
 def find_pool(table: pl.DataFrame, embedded: pl.DataFrame) -> pl.DataFrame:

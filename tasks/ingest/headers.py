@@ -1,5 +1,6 @@
 """Which column plays which role."""
 
+import functools
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -7,9 +8,10 @@ from dataclasses import dataclass, field
 from ..errors import SamewareError
 
 
-def plain(header: object) -> str:
+@functools.lru_cache(maxsize=4096)
+def plain(header: str) -> str:
     """A header without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", str(header).casefold())
+    return re.sub(r"[\W_]+", "", header.casefold())
 
 
 @dataclass(frozen=True)
