@@ -130,7 +130,10 @@ def served() -> Rows:
             f"{first:.1f} s; {command('update', home):.1f} s; {command('update', home):.1f} s",
         )
     steps = flows.Result(home).run["seconds"]
-    yield "... seconds per step, 1% added", ", ".join(f"{name} {value:.1f}" for name, value in steps.items() if value >= 0.3)
+    yield (
+        "... seconds per step, 1% added",
+        ", ".join(f"{name} {value:.1f}" for name, value in steps.items() if value >= 0.3),
+    )
     yield "`status`", f"{command('status', home, times=5):.2f} s"
     gold = HERE / "gold.json"
     gold.write_text(

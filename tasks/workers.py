@@ -133,6 +133,13 @@ def warm(count: int, threads: int, setup: Call) -> list[Future[None]]:
         return [*worker.prepared.values(), *warm(count - 1, threads, setup)]
 
 
+def release_spares() -> None:
+    """Give back the memory of all idle workers but one."""
+    with _lock:
+        for worker in [worker for worker in _workers if worker not in _borrowed][1:]:
+            worker.stop()
+
+
 def stop_all() -> None:
     while _workers:
         _workers.pop().stop()

@@ -46,6 +46,7 @@ def prepare_texts(definitions: Path, form: Format | None, job: TheJob) -> Path:
 
 @step("filter")
 def find_neighbours(texts: Path, vectors: Path, job: TheJob) -> Path:
+    workers.release_spares()
     return job.cache.table(("pool", texts, vectors), lambda: pool.find_pool(load(texts), load(vectors)))
 
 
