@@ -1,4 +1,4 @@
-"""Print what each part of the default method adds, how well its score is calibrated, and how it holds in a large corpus.
+"""Print how the default method holds in a large corpus, how well it is calibrated, and what each part adds.
 
 Each variant is refitted without the part, out of sample, and merges the pairs of the same DAG runs.
 """

@@ -1,6 +1,7 @@
 """The `sameware` command. It parses arguments and prints; `sameware.flows` does the work."""
 
 import gc
+import io
 import os
 import sys
 
@@ -13,6 +14,8 @@ from .show import warn
 def main() -> None:
     # A run makes millions of small objects and few cycles, so the default spends seconds collecting nothing.
     gc.set_threshold(200_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(result_action="return_value")
     except SamewareError as error:

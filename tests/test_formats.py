@@ -159,6 +159,13 @@ def test_a_url_column_that_holds_the_papers_address_is_no_evidence(tmp_path):
     assert read(tmp_path / "t.csv").mentions["relations"].list.len().sum() == 0
 
 
+def test_offsets_as_other_tools_write_them(tmp_path):
+    relations = [{"type": "Version", "mention": "4", "start": start} for start in (2.0, "2")]
+    (tmp_path / "t.jsonl").write_text(json.dumps({"mention": "R", "start": 0.0, "relations": relations}))
+    (row,) = read(tmp_path / "t.jsonl").mentions.rows(named=True)
+    assert [row["start"], *(relation["start"] for relation in row["relations"])] == [0, 2, 2]
+
+
 def test_json_fields_of_changing_shape_come_back(tmp_path):
     (tmp_path / "t.jsonl").write_text('{"mention": "R", "x": 1, "y": {}}\n{"mention": 7, "x": {"k": [1]}, "y": NaN}\n')
     assert resolve(tmp_path / "t.jsonl").mentions.select("mention", "x", "y").rows() == [

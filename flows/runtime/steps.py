@@ -62,7 +62,7 @@ class Steps:
         done, results = self._begin(task.name, len(items)), []
         first, second = inspect.signature(task.fn).parameters
         with _task_runner(job) as runner:
-            for future in runner.map(task, {first: list(items), second: unmapped(job)}):
+            for future in runner.map(cast(Any, task), {first: list(items), second: unmapped(job)}):
                 future.wait()
                 results.append(future.result(raise_on_failure=False))
                 done()

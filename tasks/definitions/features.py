@@ -64,7 +64,7 @@ def own_features(pairs: pl.DataFrame, table: pl.DataFrame, embedded: pl.DataFram
         content.with_columns(pl.col("term").replace(SYNONYMS).str.replace(r"(...)s$", "$1").str.head(5)), table
     )
     totals = np.maximum(stems.sum(axis=1), 1e-9)
-    shared = row_products(stems.sqrt(), a, b)
+    shared = row_products(stems.power(0.5), a, b)
     less, more = np.minimum(totals[a], totals[b]), np.maximum(totals[a], totals[b])
     letters = table.select(text=pl.col("wording").str.replace_all(" ", "")).with_row_index("row")
     grams = letters.with_columns(
@@ -130,7 +130,7 @@ def rival_features(pairs: pl.DataFrame, table: pl.DataFrame, odds: pl.Series) ->
         "odds", low=pl.min_horizontal("ours", "theirs"), high=pl.max_horizontal("ours", "theirs")
     )
     elsewhere = wordings.select(pl.col("odds").max().over("low", "high") - pl.col("odds")).to_series()
-    in_papers = _matrix(table["wording_id"], table["paper_id"], np.ones(len(table))).sign()
+    in_papers = _matrix(table["wording_id"], table["paper_id"], np.ones(len(table)))
     low, high = wordings["low"].to_numpy(), wordings["high"].to_numpy()
     strong = both.filter(pl.col("odds") > -3).with_columns(weight=1 / (1 + (pl.col("behind") - pl.col("odds")).exp()))
     rows = pl.int_range(len(table), eager=True, dtype=pl.UInt32)

@@ -11,6 +11,7 @@ from ..cache import load
 from ..publish.folder import write_manifest, write_table
 from ..publish.result import Folder
 from ..report.page import pack, write_page
+from .read import pairs_across_papers
 
 SHOWN_PAIRS = 20_000
 
@@ -37,13 +38,9 @@ def write_definitions(folder: Path, tables: dict[str, Path], run: dict[str, Any]
     for name, path in tables.items():
         write_table(folder, name, path, run["settings"]["csv"])
     definitions, candidates, concepts = (load(tables[name]) for name in ("definitions", "candidates", "concepts"))
-    sizes = definitions["paper"].value_counts()["count"].cast(pl.Int64)
-    counts = {
-        "definitions": len(definitions),
-        "papers": len(sizes),
-        "pairs": (len(definitions) ** 2 - int((sizes**2).sum())) // 2,
-    }
-    counts["candidates"], plot = len(candidates), None
+    counts = {"definitions": len(definitions), "papers": definitions["paper"].n_unique()}
+    counts |= {"pairs": pairs_across_papers(definitions), "candidates": len(candidates)}
+    plot = None
     if "cluster" in definitions.columns:
         from .plot import draw
 

@@ -8,6 +8,7 @@ import polars as pl
 from ..errors import refusal
 from ..settings import DefinitionSettings
 from .features import own_features, rival_features
+from .read import pairs_across_papers
 
 SHIPPED = Path(__file__).with_name("judge.json")
 # The sign that each coefficient must have (0: either).
@@ -57,8 +58,7 @@ def score_pool(pool: pl.DataFrame, table: pl.DataFrame, embedded: pl.DataFrame, 
 
 def keep_best(scored: pl.DataFrame, table: pl.DataFrame, settings: DefinitionSettings) -> pl.DataFrame:
     """The best twentieth of all pairs, and any that has a real chance, within each definition's allowance."""
-    sizes = table["paper"].value_counts()["count"].cast(pl.Int64)
-    budget = int(KEPT_SHARE * (len(table) ** 2 - (sizes**2).sum()) / 2)
+    budget = int(KEPT_SHARE * pairs_across_papers(table))
     kept = scored.with_row_index().filter(
         (pl.col("index") < budget) | (pl.col("score") >= min(ALWAYS_KEPT, settings.threshold))
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import hdbscan
 import polars as pl
-import umap
+from umap.umap_ import UMAP
 
 from ..cache import load
 from ..embed.store import vectors_of
@@ -18,8 +18,8 @@ def ready() -> None:
 
 def project(texts: Path, embedded: Path, n_neighbors: int, min_dist: float) -> pl.DataFrame:
     points = to_matrix(vectors_of(load(texts)["text"], load(embedded))) / SCALE
-    # The spectral start is not reproducible where the neighbour graph falls apart, as it does on repeated texts.
-    mapper = umap.UMAP(
+    # The default spectral start needs a connected neighbour graph, which repeated texts break up.
+    mapper = UMAP(
         n_neighbors=min(n_neighbors, len(points) - 1), min_dist=min_dist, init="pca", random_state=0, n_jobs=1
     )
     if (points == points[0]).all():

@@ -74,3 +74,7 @@ def wording() -> pl.Expr:
     words = pl.col("definition").str.to_lowercase().str.extract_all(r"[\p{L}\p{N}]+")
     joined = words.list.eval(pl.element().filter(~pl.element().is_in(["a", "an", "the"]))).list.join(" ")
     return pl.coalesce(joined.replace("", None), "definition").alias("wording")
+
+
+def pairs_across_papers(table: pl.DataFrame) -> int:
+    return (len(table) ** 2 - sum(size**2 for size in table["paper"].value_counts()["count"])) // 2

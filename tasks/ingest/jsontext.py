@@ -111,6 +111,8 @@ def _regularise(lines: pl.DataFrame) -> Built:
             name: value for name, value in record.items() if name != "relations" and isinstance(value, dict | list)
         }
         flat = record | {name: json.dumps(value, ensure_ascii=False) for name, value in nested.items()}
+        if flat.get("relations"):
+            flat["relations"] = list(map(_with_whole_offsets, flat["relations"]))
         texts.append(json.dumps(flat) if flat else None)
     return lines.with_columns(pl.Series("text", texts, pl.String)).drop_nulls("text"), problems
 
@@ -123,9 +125,15 @@ def _misshapen(record: Any) -> str | None:
         return None
     if not isinstance(relations, list) or not all(isinstance(relation, dict) for relation in relations):
         return '"relations" must be a list of objects with "type" and "mention"'
-    if not all(isinstance(relation.get(edge), int | None) for relation in relations for edge in ("start", "end")):
-        return 'a relation\'s "start" and "end" must be whole numbers'
     return None
+
+
+def _with_whole_offsets(relation: dict[str, Any]) -> dict[str, Any]:
+    """Offsets are not needed for grouping, so one that is no number is left out."""
+    offsets = {edge: str(relation.get(edge)).strip().removesuffix(".0") for edge in ("start", "end")}
+    return relation | {
+        edge: int(text) if text.isdecimal() and len(text) < 18 else None for edge, text in offsets.items()
+    }
 
 
 def _too_deep(lines: pl.DataFrame) -> pl.DataFrame:
