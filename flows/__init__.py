@@ -35,3 +35,6 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return ["SamewareError", *(name for names in _HOMES.values() for name in names)]
+
+
+__all__ = __dir__()  # pyright: ignore[reportUnsupportedDunderAll]

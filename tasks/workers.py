@@ -95,6 +95,10 @@ class Worker:
             raise
 
     def stop(self) -> None:
+        """An idle worker first gives back its semaphores, or Python would warn of a leak."""
+        if self.alive and self not in _borrowed and all(future.done() for future in self.prepared.values()):
+            with suppress(RuntimeError):
+                wait([self._executor.submit(Call("multiprocessing.util", "_run_finalizers", (0,)))], timeout=0.2)
         self.stopped = True
         with suppress(psutil.Error):
             self._process.kill()

@@ -265,3 +265,41 @@ def test_csv_exports_keep_text_as_text():
         with (result.folder / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
             cells = [cell for row in csv.reader(file) for cell in row]
         assert "'@risk" in cells and [cell for cell in cells if cell[:1] in tuple("=+@-")] in ([], ["-1"])
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("study,software,kind,source\ns1,SPSS,program,text\ns2,R,program,text", ["SPSS", "R"]),
+        ("Software\nSPSS\nsoftware, custom\nR", ["SPSS", "software, custom", "R"]),
+        ("Software\nsoftware,note\nSPSS,a", ["SPSS"]),
+        ('"paper", "software"\n"p1", "SPSS"', ["SPSS"]),
+    ],
+)
+def test_a_data_row_is_never_taken_for_the_header(tmp_path, text, names):
+    (tmp_path / "t.csv").write_text(text)
+    assert read(tmp_path / "t.csv").mentions["mention"].to_list() == names
+
+
+def test_papers_are_counted_by_any_of_their_ids():
+    rows = [
+        ("7", None, "10.1000/a"),
+        ("7", None, None),
+        (None, "PMID:9", "10.1000/b"),
+        (None, "9", None),
+        ("NA", None, None),
+        ("NA", None, None),
+    ]
+    frame = pl.DataFrame(rows, ["paper_id", "pmid", "doi"], orient="row").with_columns(software=pl.lit("R"))
+    assert resolve(frame).run["counts"]["documents"] == 4
+    with pytest.raises(SamewareError, match="no column named 'Studdy'"):
+        resolve(frame, column=["docid=Studdy"])
+
+
+def test_json_in_other_shapes(tmp_path):
+    records = [{"mention": "R", key: "10.1000/a"} for key in ("DOI", "doi")]
+    (tmp_path / "t.json").write_text(json.dumps({"name": "mine", "mentions": records}))
+    assert read(tmp_path / "t.json").mentions.select("mention", "docid").rows() == [("R", "10.1000/a")] * 2
+    (tmp_path / "t.json").write_text('{"software": {"0": "R", "1": "SPSS"}}')
+    with pytest.raises(SamewareError, match="holds lists or objects"):
+        read(tmp_path / "t.json")

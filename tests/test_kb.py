@@ -106,3 +106,11 @@ def test_kbs_combine_by_identifier_or_by_name_and_home_page(tmp_path, registry):
     assert json.loads((combined / "kb.json").read_text())["entities"] == 2 + 11 + 2 - 2
     found = identifiers(resolve_rows(tmp_path, mentions("Veltrano Classic") + mentions("QZ Packer"), kb=combined))
     assert found == {"Veltrano Classic": LINKED[0]["link"], "QZ Packer": LINKED[2]["link"]}
+
+
+def test_placeholders_and_row_numbers_are_not_shared_identifiers(tmp_path):
+    first = import_table(
+        pl.DataFrame({"id": ["1", "NA", "NA"], "name": ["Alphora", "Betanix", "Gammora"]}), tmp_path / "a"
+    )
+    second = import_table(pl.DataFrame({"id": [1], "name": ["Drovex"]}), tmp_path / "b")
+    assert json.loads((combine_kbs([first, second], tmp_path / "all") / "kb.json").read_text())["entities"] == 4

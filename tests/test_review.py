@@ -189,3 +189,11 @@ def test_pairs_marked_in_the_report_change_the_next_update(page, tmp_path, kb):
     assert "Recorded 1 decision" in cli("decide", home, "--from", tmp_path / "saved.csv")
     opened(page, update(home).result.folder)
     assert "1 split" in page.inner_text("#overview") and "from TopHat" in page.inner_text("#overview")
+
+
+def test_decisions_reach_a_names_versions(tmp_path):
+    (tmp_path / "d.csv").write_text("a,b,decision\nSPSS,,ignore\nMASS,mass,different\n")
+    rows = [row for name in ("SPSS", "SPSS 22", "MASS", "MASS 7.3", "mass") for row in mentions(name)]
+    assert spellings(resolve_rows(tmp_path, rows, decisions=tmp_path / "d.csv")) == [["MASS", "MASS 7.3"], ["mass"]]
+    with pytest.raises(SamewareError, match="either of two spellings"):
+        decide(tmp_path / "d.csv", "same", "Mass", "Zorblax")

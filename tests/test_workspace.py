@@ -64,7 +64,7 @@ def test_a_bad_file_is_named_keeps_its_mentions_and_holds_up_nothing(home, empty
     assert "a.jsonl, line 1: broken JSON" in cli("update", home)
     assert spellings(Result(home)) == [["Alphora"], ["Betanix"]]
     assert "photo.png: not a known kind of file" in cli("status", home)
-    (home / "inbox/a.jsonl").write_text("")
+    (home / "inbox/a.jsonl").write_text("\n")
     assert "is now empty" in update(home).status.bad_files["a.jsonl"]
     deliver(home, "a.jsonl", mentions("Gammora"))
     done = update(home)

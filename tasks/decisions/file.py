@@ -41,6 +41,15 @@ def check(table: pl.DataFrame, path: Path) -> pl.DataFrame:
     ).select(*DECISIONS)
     rows = named.rows(named=True)
     problems = [Problem(str(path), row["line"], cause) for row in rows if (cause := _malformed(row))]
+    split = set(twins.select(key(pl.col("a"))).to_series())
+    problems += [
+        Problem(
+            str(path), row["line"], f"{row[side]!r} could be either of two spellings that a decision parts; use one"
+        )
+        for row in rows
+        for side in "ab"
+        if row[f"{side}_name"] in split
+    ]
     if problems := problems or _contradictions(rows, path):
         raise InputError(problems)
     return named

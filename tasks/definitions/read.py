@@ -6,6 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from ..errors import InputError
+from ..ingest import papers
 from ..ingest.corpus import by_role
 from ..ingest.formats import read_raws
 from ..ingest.headers import Roles
@@ -50,6 +51,8 @@ def read_definitions(sources: list[Source], headers: Mapping[str, str], labels: 
     for name, most in MOST_CHARACTERS.items():
         long = table.filter(pl.col(name).str.len_chars() > most)
         problems += problems_in(long, pl.lit(f"the {name} is over {most:,} characters long"))
+    paper = pl.col("paper")
+    table = table.with_columns(paper=pl.coalesce(papers.pmcid(paper, bare=False), papers.doi(paper), paper))
     number = pl.int_range(1, pl.len() + 1).over("paper")
     table = table.with_columns(pl.coalesce("id", pl.format("{}/{}", "paper", number)))
     table = table.unique(COLUMNS, keep="first", maintain_order=True)

@@ -27,10 +27,10 @@ class Corpus(NamedTuple):
     nameless: pl.DataFrame
 
 
-def read_files(sources: list[Source], headers: Mapping[str, str]) -> Standardised:
+def read_files(sources: list[Source], headers: Mapping[str, str], whole_input: bool = True) -> Standardised:
     """The rows of the sound files, and the problems of the others."""
     roles = MENTION_ROLES.naming(headers)
-    raws, problems = read_raws([source.path for source in sources], roles)
+    raws, problems = read_raws([source.path for source in sources], roles, whole_input)
     parts = [standardise(raw, roles) for raw in raws]
     problems += [problem for part in parts for problem in part.problems]
     sound = ~pl.col(FILE).is_in({problem.file for problem in problems})

@@ -51,7 +51,8 @@ def read_delimited(path: Path, roles: Roles) -> Iterator[Rows]:
                 part,
             )
         return
-    reader = csv.reader((line + "\n" for line in islice(lines, at + 1, None)), delimiter=delimiter, strict=True)
+    body, spaced = (line + "\n" for line in islice(lines, at + 1, None)), f"{delimiter} " in lines[at]
+    reader = csv.reader(body, delimiter=delimiter, strict=True, skipinitialspace=spaced)
     starts, rows = [at + 2], []
     try:
         for row in reader:

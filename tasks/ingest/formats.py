@@ -19,7 +19,7 @@ BUILT_FROM_ROWS = 30_000
 MOST_PROBLEMS = 1000
 
 
-def read_raws(paths: list[Path], roles: Roles) -> tuple[list[pl.DataFrame], list[Problem]]:
+def read_raws(paths: list[Path], roles: Roles, whole_input: bool = True) -> tuple[list[pl.DataFrame], list[Problem]]:
     """One table for each shape of file, so that many small files cost about what one large file does."""
     piles: dict[Hashable, _Pile] = {}
     problems: list[Problem] = []
@@ -36,11 +36,21 @@ def read_raws(paths: list[Path], roles: Roles) -> tuple[list[pl.DataFrame], list
     for pile in piles.values():
         table = pile.finish()
         problems += pile.problems
-        if not table.is_empty() and (cause := roles.missing(table.columns)):
+        if not table.is_empty() and (cause := roles.missing(table.columns) or _not_one_value(table, roles)):
             problems += [Problem(file, None, cause) for file in table[FILE].unique()]
         elif not table.is_empty():
             tables.append(table)
+    # A file of another kind may lack a column that the user named, but if all do, the name is mistyped.
+    headers = [header for table in tables for header in table.columns]
+    if whole_input and tables and not problems and (cause := roles.unfound(headers)):
+        problems.append(Problem(tables[0][FILE][0], None, cause))
     return tables, problems
+
+
+def _not_one_value(table: pl.DataFrame, roles: Roles) -> str | None:
+    found = roles.assign(table.columns)
+    nested = [found[role] for role in roles.required if table.schema[found[role]].is_nested()]
+    return f"{nested[0]!r} holds lists or objects; give one record for each value" if nested else None
 
 
 def _read(path: Path, roles: Roles) -> Iterator[Rows | pl.DataFrame]:
@@ -75,7 +85,8 @@ def _read_json(path: Path, kind: str) -> Iterator[Rows]:
     if softcite.is_softcite(document):
         yield softcite.from_softcite(path, document)
     else:
-        yield jsontext.from_records(path, document if isinstance(document, list) else [document])
+        records = document.get("mentions") if isinstance(document, dict) else document
+        yield jsontext.from_records(path, records if isinstance(records, list) else [document])
 
 
 class _Pile:

@@ -14,16 +14,17 @@ Cells = Sequence[str | None]
 
 def header_fit(rows: Sequence[Cells], roles: Roles) -> tuple[tuple[int, int, int], int] | None:
     """How well the likeliest header row fits, and its position. Titles and notes may stand above it."""
+    filled = [_filled(row) for row in rows[:HEADER_WITHIN]]
     best, widest = None, 0
-    for at, row in enumerate(rows[:HEADER_WITHIN]):
-        cells = _filled(row)
+    for at, cells in enumerate(filled):
         if cells and not roles.missing(cells):
-            known = len(roles.assign(cells))
             # A data row may hold the word "software" too, so what is above must not look like the table.
-            above = _filled(rows[at - 1]) if at else []
-            titled = widest < len(cells) or (widest == 1 and (not above or len(above[0].split()) > 2))
-            if titled or known > 1:
-                best = max(best or ((0, 0, 0), 0), ((known, len(cells), -at), at))
+            below = next((row for row, kept in zip(rows[at + 1 :], filled[at + 1 :], strict=False) if kept), cells)
+            wider = widest < len(cells) and (not widest or len(below) > widest)
+            above = filled[at - 1] if at else []
+            set_off = best is None and (not above or (widest == 1 and len(above[0].split()) > 2))
+            if wider or (set_off and (widest == 1 or len(roles.assign(cells)) > 1)):
+                best = (len(roles.assign(cells)), len(cells), -at), at
         widest = max(widest, len(cells))
     return best
 

@@ -40,6 +40,13 @@ class Roles:
                 found[role] = free.pop(match)
         return found
 
+    def unfound(self, headers: list[str]) -> str | None:
+        """Which of the user's choices is not among these headers."""
+        for role, header in self.named.items():
+            if plain(header) not in map(plain, headers):
+                return f"no column named {header!r}, as --column {role}=... asks for"
+        return None
+
     def missing(self, headers: Iterable[str]) -> str | None:
         """Why these headers will not do."""
         headers = [header for header in headers if not header.startswith("__")]

@@ -69,6 +69,9 @@ def _as_polars(frame: Any) -> pl.DataFrame:
         return frame.lazy().collect()
     if not hasattr(frame, "infer_objects"):
         raise SamewareError(f"the input must be paths, or a Polars or pandas frame, not {type(frame).__name__}")
+    frame = frame.to_frame(frame.name or "mention") if frame.ndim == 1 else frame
+    if frame.columns.has_duplicates:
+        raise SamewareError(f"the frame has two columns named {frame.columns[frame.columns.duplicated()][0]!r}")
     frame = frame.reset_index(drop=frame.index.names == [None]).rename(columns=str)
     # pandas lets one column hold both 7 and "seven"; Arrow does not.
     mixed = [

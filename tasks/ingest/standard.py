@@ -12,6 +12,8 @@ from .dates import parse_dates
 from .headers import Roles, plain
 
 EVIDENCE = {"version": "Version", "developer": "Developer", "url": "URL", "language": "Language"}
+# What people and programs write for "none". A name may be any of these; an identifier may not.
+BLANKS = ["NA", "N/A", "n/a", "#N/A", "nan", "NaN", "None", "none", "null", "NULL", "-", "–", "?", "unknown"]
 LABEL = "__label"
 MOST_PROBLEMS = 1000
 
@@ -28,10 +30,11 @@ def text_of(raw: pl.DataFrame, header: str | None, identifier: bool = False) -> 
         return pl.lit(None, pl.String)
     # pl.col would read a header such as ^x$ or * as a pattern.
     column = pl.nth(raw.get_column_index(header))
-    if raw.schema[header].is_float():
-        column, identifier = column.fill_nan(None), True
+    if is_float := raw.schema[header].is_float():
+        column = column.fill_nan(None)
     text = column.cast(pl.String).str.strip_chars()
-    return (text.str.replace(r"^(\d+)\.0$", "$1") if identifier else text).replace("", None)
+    text = text.str.replace(r"^(\d+)\.0$", "$1") if identifier or is_float else text
+    return text.replace(["", *BLANKS] if identifier else [""], None)
 
 
 def problems_in(rows: pl.DataFrame, cause: pl.Expr) -> list[Problem]:
@@ -42,6 +45,7 @@ def problems_in(rows: pl.DataFrame, cause: pl.Expr) -> list[Problem]:
 def standardise(raw: pl.DataFrame, roles: Roles) -> Standardised:
     """`raw` holds the rows of one or more files with the same columns."""
     found = roles.assign(raw.columns)
+    raw = _with_twins_joined(raw, found)
     unnamed = text_of(raw, found["mention"]).is_null()
     nameless, raw = raw.filter(unnamed).select(FILE, LINE), raw.filter(~unnamed)
     table = raw.select(FILE, LINE, *_columns(raw, found))
@@ -53,6 +57,19 @@ def standardise(raw: pl.DataFrame, roles: Roles) -> Standardised:
         table = table.with_columns(raw.select(text_of(raw, found["label"], True).alias(LABEL)))
     table, repeated = _without_repeats(table.hstack(_other_columns(raw, found)))
     return Standardised(table, nameless, problems + repeated)
+
+
+def _with_twins_joined(raw: pl.DataFrame, found: dict[str, str]) -> pl.DataFrame:
+    """JSON records may spell one key in two ways, such as "DOI" and "doi"."""
+    for header in found.values():
+        twins = [
+            raw[name]
+            for name in raw.columns
+            if name.casefold() == header.casefold() and raw.schema[name] == raw.schema[header]
+        ]
+        if len(twins) > 1:
+            raw = raw.with_columns(pl.coalesce(raw[header], *twins).alias(header))
+    return raw
 
 
 def _columns(raw: pl.DataFrame, found: dict[str, str]) -> list[pl.Expr]:
@@ -76,10 +93,14 @@ def _columns(raw: pl.DataFrame, found: dict[str, str]) -> list[pl.Expr]:
     general = pl.coalesce(identifier("docid"), identifier("paper"))
     pmcid = pl.coalesce(papers.pmcid(text("pmcid"), bare=True), papers.pmcid(general, bare=False))
     doi = pl.coalesce(papers.doi(text("doi")), papers.doi(general))
-    odd = [identifier(role).replace(["NA", "N/A", "nan", "None", "null", "-"], None) for role in ("pmcid", "doi")]
-    docid = pl.coalesce(
-        identifier("docid"), pmcid, doi, "PMID" + identifier("pmid").str.extract(r"^(\d+)$"), general, *odd
-    )
+    pmid = "PMID" + identifier("pmid").str.extract(r"(?i)^(?:pmid[:\s]*|\S*pubmed\S*/)?(\d+)/?$")
+    # Rows that share any id of a paper share the others too.
+    for role, other in (("docid", general), ("pmid", pmid)):
+        if role in found and found.keys() & {"pmcid", "doi"}:
+            pmcid, doi = (
+                pl.coalesce(id, pl.when(other.is_not_null()).then(id.min().over(FILE, other))) for id in (pmcid, doi)
+            )
+    docid = pl.coalesce(identifier("docid"), pmcid, doi, pmid, general, identifier("pmcid"), identifier("doi"))
     return [
         pl.coalesce(given_id, made_id.over(FILE)).alias("source_id"),
         as_given("mention"),
@@ -111,7 +132,7 @@ def _relations(raw: pl.DataFrame, found: dict[str, str], docid: pl.Series, roles
         ).fill_null([])
     for role, relation in EVIDENCE.items():
         if role in found and not (role == "url" and role not in roles.named and _is_paper_url(raw, found, docid)):
-            text = text_of(raw, found[role]).replace(["NA", "N/A", "None", "null", "nan"], None)
+            text = text_of(raw, found[role]).replace(BLANKS, None)
             stated = pl.struct(mention=text, type=pl.lit(relation), start=None, end=None, mention_id=None)
             fields.append(pl.when(text.is_not_null()).then(stated.cast(RELATION)))
     relations = pl.concat_list(given, pl.concat_list(fields).list.drop_nulls()) if fields else given

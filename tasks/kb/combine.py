@@ -15,9 +15,12 @@ from .build import weighted_means
 from .store import ALIASES, CENTROIDS, ENTITIES
 
 
-def unite(entities: pl.DataFrame, aliases: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, np.ndarray]:
+def unite(
+    entities: pl.DataFrame, aliases: pl.DataFrame, one_source: bool = True
+) -> tuple[pl.DataFrame, pl.DataFrame, np.ndarray]:
     """The united entities and aliases, and each entry's new number. The first entry gives name and identifier."""
-    given = pl.col("external_id")
+    # A bare number means something only within its own registry.
+    given = pl.when(one_source | ~pl.col("external_id").str.contains(r"^\d+$")).then("external_id")
     identifier = pl.coalesce(
         given.str.extract(r"(?i)(?:^|wikidata\.org/\w+/|^wd:|^wikidata:)(Q\d+)/?$"), address(given), given
     )
@@ -62,7 +65,7 @@ def combine(folders: list[Path]) -> tuple[pl.DataFrame, pl.DataFrame]:
             aliases.append(load(folder / "aliases.parquet").with_columns(pl.col("entity") + count))
             count += len(part)
     every, names = pl.concat(entities), pl.concat(aliases)
-    united, spellings, numbers = unite(every, names)
+    united, spellings, numbers = unite(every, names, one_source=False)
     weights = attach(every.select("entity"), "entity", names.group_by("entity").agg(pl.col("mentions").sum().clip(1)))
     members = pl.DataFrame({"entity": numbers, "row": every["entity"], "weight": weights["mentions"]})
     return united.with_columns(

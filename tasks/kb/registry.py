@@ -8,7 +8,7 @@ from ..ingest import limits
 from ..ingest.formats import read_raws
 from ..ingest.headers import Roles, plain
 from ..ingest.sources import Source
-from ..ingest.standard import problems_in, text_of
+from ..ingest.standard import BLANKS, problems_in, text_of
 from ..schema import FILE, LINE
 from ..spelling.forms import forms
 from .build import Draft
@@ -60,7 +60,7 @@ def _entries(raw: pl.DataFrame, found: dict[str, str]) -> pl.DataFrame:
         if raw.schema.get(found.get(role, "")) == TEXTS:
             parts = pl.nth(raw.get_column_index(found[role]))
         else:
-            text = text_of(raw, found.get(role)).replace(["NA", "N/A"], None)
+            text = text_of(raw, found.get(role)).replace(BLANKS, None)
             cut = text.str.replace_all(separators, "\n")
             parts = (
                 pl.when(cut.str.contains("\n")).then(cut).otherwise(text.str.replace_all(fallback, "\n"))

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ..decisions.table import decided_name, ignored
+from ..decisions.table import decided_name, is_ignored
 from ..frames import attach, commonest
 from ..kb.store import KB
 from ..schema import DOCUMENT, coarse_type
@@ -29,13 +29,13 @@ def collapse(mentions: pl.DataFrame, kb: KB, decisions: pl.DataFrame) -> list[pl
     aliases = trusted_aliases(kb, named, clues.filter(pl.col("kind") != LONG_FORM))
     homonyms = find_homonyms(named, clues, aliases, kb)
     sense = mention_senses(spelled, clues, aliases, homonyms)
-    name = decided_name(pl.col("spelling"), pl.col("key"), decisions)
+    name = decided_name([pl.col("spelling"), pl.col("words")], pl.col("key"), decisions)
     local = pl.format("in document {}", "document")
     spelled = spelled.with_columns(name=name, sense=pl.when("placeholder").then(local).otherwise(sense))
     aliases = attach(aliases, ["core", "entity"], homonyms.by_entity).with_columns(
         pl.col("sense").fill_null(""), name=name
     )
-    units = _units(spelled, aliases, ignored(decisions))
+    units = _units(spelled, aliases, decisions)
     members = attach(spelled, IDENTITY, units.select(*IDENTITY, "unit"))
     units = _with_evidence(units, members, clues, kb)
     return [units, members.select("unit"), _statements(stated, members, units, homonyms)]
@@ -46,6 +46,8 @@ def _spell(mentions: pl.DataFrame, kb: KB) -> pl.DataFrame:
     spellings = forms(table["spelling"])
     # Spellings with one key are one name, so they share a core: that of the commonest, or the KB's.
     counted = attach(spellings, "spelling", table.group_by("spelling").len())
+    counted = counted.with_columns(len=2 * pl.col("len") + (pl.col("core") == pl.col("key")))  # Ties keep the digits.
+    counted = counted.cast({"len": pl.UInt32})
     known = kb.aliases.join(spellings, on="key", how="semi").select("key", "core", len=pl.lit(2**30, pl.UInt32))
     cores = commonest(pl.concat([counted.select("key", "core", "len"), known.unique()]), "key", "core", "len")
     table = attach(table, "spelling", attach(spellings.drop("core"), "key", cores))
@@ -84,7 +86,7 @@ def _clues(named: pl.DataFrame, relations: pl.DataFrame, stated: pl.DataFrame) -
     ).drop_nulls()
 
 
-def _units(spelled: pl.DataFrame, aliases: pl.DataFrame, ignore: list[str]) -> pl.DataFrame:
+def _units(spelled: pl.DataFrame, aliases: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame:
     shape = [*IDENTITY, "spelling", "words", "core", "ragged"]
     seen = spelled.group_by(*shape, "placeholder").agg(mentions=pl.len(), known=pl.lit(0, pl.UInt32))
     listed = aliases.select(
@@ -103,7 +105,12 @@ def _units(spelled: pl.DataFrame, aliases: pl.DataFrame, ignore: list[str]) -> p
             pl.col("kb").min(),
         )
     )
-    role = pl.when(pl.col("name").is_in(ignore)).then(pl.lit("ignored")).when("placeholder").then(pl.lit("placeholder"))
+    role = (
+        pl.when(is_ignored(pl.col("name"), pl.col("core"), decisions))
+        .then(pl.lit("ignored"))
+        .when("placeholder")
+        .then(pl.lit("placeholder"))
+    )
     units = units.sort(IDENTITY).with_row_index("unit").with_columns(role=role.otherwise(pl.lit("name")))
     unsettled = (pl.col("role") == "name") & pl.col("kb").is_null()
     return units.with_columns(

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ..decisions.table import decided_name, ignored
+from ..decisions.table import decided_name, is_ignored
 from ..frames import attach, commonest, flatten
 from ..kb.store import KB
 from ..schema import related
@@ -14,7 +14,7 @@ def collapse(mentions: pl.DataFrame, kb: KB, decisions: pl.DataFrame) -> list[pl
     """The units, each mention's unit, and (for the other method's sake) no statements."""
     spelling = pl.col("mention")
     named = mentions.select(spelling.unique()).with_columns(
-        name=decided_name(spelling, key(spelling), decisions), canonical=canonical(spelling)
+        name=decided_name([spelling], key(spelling), decisions), canonical=canonical(spelling)
     )
     table = attach(mentions.with_columns(text=context(), lower=spelling.str.to_lowercase()), "mention", named)
     short = flatten(table.select("canonical", short=related("Abbreviation")), "short")
@@ -27,7 +27,9 @@ def collapse(mentions: pl.DataFrame, kb: KB, decisions: pl.DataFrame) -> list[pl
     )
     units = attach(units, "lower", commonest(known, "lower", "alias_of", "mentions")).with_columns(
         canonical=pl.coalesce("long", "canonical"),
-        role=pl.when(pl.col("name").is_in(ignored(decisions))).then(pl.lit("ignored")).otherwise(pl.lit("name")),
+        role=pl.when(is_ignored(pl.col("name"), pl.col("name"), decisions))
+        .then(pl.lit("ignored"))
+        .otherwise(pl.lit("name")),
     )
     members = table.join(units, on=identity, how="left", nulls_equal=True, maintain_order="left").select("unit")
     return [units.drop("long", "lower"), members, pl.DataFrame(schema={"long": pl.UInt32})]

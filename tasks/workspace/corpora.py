@@ -11,7 +11,7 @@ from ..errors import InputError, Problem, refusal
 from ..files import file_digest, sync
 from ..frames import stack
 from ..ingest.corpus import EMPTY, corpus_names, identify, read_files
-from ..ingest.sources import Source
+from ..ingest.sources import Source, suffix
 from ..schema import DOCUMENT, DOI, FILE, LINE, PMCID
 from .inbox import Entry, Scan, read_entries, signature, write_entries
 from .layout import Workspace, WorkspaceSettings
@@ -30,16 +30,17 @@ def take_in(workspace: Workspace, found: Scan, settings: WorkspaceSettings) -> d
         return entry.copy not in {None, *lost} and (entry.sha256, entry.columns) == (digests[name], columns)
 
     unread = {name for name in changed if not is_known(name)}
-    copy, nameless, problems = _read(workspace, sorted(unread), settings.headers, folder)
+    copy, filled, nameless, problems = _read(workspace, sorted(unread), settings.headers, folder)
     for name, seen in changed.items():
         if signature(workspace.inbox / name) != seen:
             continue  # It changed while it was read, so the next run takes it.
         entry = entries.setdefault(name, Entry())
-        if entry.copy and seen[:1] == [0] and name in unread:
+        if entry.has_mentions and name in unread and name not in filled and not problems[name]:
             problems[name].append(Problem(name, None, "is now empty; remove it to drop its mentions"))
         entry.signature, entry.error = seen, str(InputError(problems[name])) if problems[name] else None
         if name in unread and not entry.error:
             entry.delivered = entry.delivered if entry.sha256 == digests[name] else seen[1]
+            entry.has_mentions = name in filled
             entry.sha256, entry.copy, entry.rows_without_name = digests[name], copy, nameless.get(name, [])
         entry.columns = columns
     if gone := [
@@ -61,18 +62,28 @@ def _digest(path: Path) -> str | None:
 
 def _read(
     workspace: Workspace, names: list[str], headers: Mapping[str, str], folder: Path
-) -> tuple[str | None, dict[str, list[int]], dict[str, list[Problem]]]:
+) -> tuple[str | None, set[str], dict[str, list[int]], dict[str, list[Problem]]]:
+    """The copy's name, the files that have mentions, and by file the lines without a name and the problems."""
     by_file: dict[str, list[Problem]] = defaultdict(list)
     if not names:
-        return None, {}, by_file
-    table, nameless, problems = read_files([Source(workspace.inbox / name, name) for name in names], headers)
+        return None, set(), {}, by_file
+    notes = {name for name in names if suffix(Path(name)) == ".txt"}
+    sources = [Source(workspace.inbox / name, name) for name in names if name not in notes]
+    table, nameless, problems = read_files(sources, headers, whole_input=False)
+    problems += [Problem(name, None, "taken for a note; if it is a table, name it .tsv or .csv") for name in notes]
     inbox = f"{workspace.inbox}/"
     for problem in problems:
         by_file[problem.file.removeprefix(inbox)].append(problem._replace(file=problem.file.removeprefix(inbox)))
     relative = pl.col(FILE).str.strip_prefix(inbox)
-    copy = store(table.with_columns(relative), folder)
+    table = table.with_columns(relative)
+    copy = store(table, folder)
     sync(folder)
-    return copy.name, dict(nameless.group_by(relative).agg(pl.col(LINE).sort()).rows()), by_file
+    return (
+        copy.name,
+        set(table[FILE].unique()),
+        dict(nameless.group_by(relative).agg(pl.col(LINE).sort()).rows()),
+        by_file,
+    )
 
 
 def combine(workspace: Workspace, entries: dict[str, Entry]) -> list[pl.DataFrame]:

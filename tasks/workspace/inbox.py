@@ -27,6 +27,7 @@ class Entry:
     sha256: str | None = None
     delivered: int = 0  # its modification time when this content arrived
     copy: str | None = None  # the table in state/corpora that holds its mentions
+    has_mentions: bool = False
     rows_without_name: list[int] = field(default_factory=list)
 
 
