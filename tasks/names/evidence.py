@@ -46,8 +46,6 @@ def _spell(mentions: pl.DataFrame, kb: KB) -> pl.DataFrame:
     spellings = forms(table["spelling"])
     # Spellings with one key are one name, so they share a core: that of the commonest, or the KB's.
     counted = attach(spellings, "spelling", table.group_by("spelling").len())
-    counted = counted.with_columns(len=2 * pl.col("len") + (pl.col("core") == pl.col("key")))  # Ties keep the digits.
-    counted = counted.cast({"len": pl.UInt32})
     known = kb.aliases.join(spellings, on="key", how="semi").select("key", "core", len=pl.lit(2**30, pl.UInt32))
     cores = commonest(pl.concat([counted.select("key", "core", "len"), known.unique()]), "key", "core", "len")
     table = attach(table, "spelling", attach(spellings.drop("core"), "key", cores))
