@@ -110,9 +110,9 @@ def _regularise(lines: pl.DataFrame) -> Built:
         nested = {
             name: value for name, value in record.items() if name != "relations" and isinstance(value, dict | list)
         }
-        flat = record | {name: json.dumps(value, ensure_ascii=False) for name, value in nested.items()}
+        flat: dict[str, Any] = record | {name: json.dumps(value, ensure_ascii=False) for name, value in nested.items()}
         if flat.get("relations"):
-            flat["relations"] = list(map(_with_whole_offsets, flat["relations"]))
+            flat["relations"] = list(map(_with_whole_offsets, record["relations"]))
         texts.append(json.dumps(flat) if flat else None)
     return lines.with_columns(pl.Series("text", texts, pl.String)).drop_nulls("text"), problems
 
