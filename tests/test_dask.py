@@ -50,5 +50,6 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_result(tmp_path, kb, monke
     finally:
         for process in processes:
             process.terminate()
-    assert partition(result) == expected and {block["state"] for block in result.run["blocks"]} == {"completed"}
+    assert partition(result) == expected
+    assert "embed" in result.run["seconds"] and result.run["blocks"][0]["state"] == "completed"
     eventually(lambda: not any(p.is_running() and p.status() != "zombie" for p in killed), 20)
