@@ -22,7 +22,8 @@ def imports(path):
 
 
 def layer(parts):
-    return FOLDERS.index(parts[0]), STEPS.index(parts[1]) if parts[0] == "tasks" and parts[1] in STEPS else -1
+    folder, inner, *_ = *parts, None
+    return FOLDERS.index(folder), STEPS.index(inner) if folder == "tasks" and inner in STEPS else -1
 
 
 def test_every_package_is_listed_and_has_an_init():
